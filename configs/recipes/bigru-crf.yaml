@@ -1,0 +1,15 @@
+# The joint paper's baseline. The paper gives no sizes or settings, so these are ours.
+embedding:
+  size: 128
+context:
+  cell: gru
+  size: 128
+  dropout: 0.5
+head:
+  kind: crf
+  dropout: 0.5
+train:
+  epochs: 30
+  batch_size: 32
+  learning_rate: 5.0e-3
+  clip_norm: 5.0

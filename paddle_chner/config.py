@@ -1,0 +1,196 @@
+"""The recipe: which parts make a tagger, and how it is trained."""
+
+import difflib
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import yaml
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    ValidationError,
+    model_validator,
+)
+
+from paddle_chner.errors import ChnerError
+from paddle_chner.storage import CONFIGS
+
+Dropout = Annotated[float, Field(ge=0, le=0.99)]
+Settings = dict[str, Any]  # by dotted key: {"train.epochs": 6}
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_keys(cls, values: Any) -> Any:
+        for key in values if isinstance(values, dict) else ():
+            if key not in cls.model_fields:
+                raise ValueError(f"unknown key {key!r}; {suggest(str(key), [*cls.model_fields])}")
+        return values
+
+
+class EncoderSettings(Section):
+    name: str = "ernie-1.0"
+    frozen: bool = False
+    last_layers: PositiveInt = 1
+
+
+class EmbeddingSettings(Section):
+    size: PositiveInt = 128
+
+
+class ContextSettings(Section):
+    cell: Literal["gru", "lstm"] = "lstm"
+    size: PositiveInt = 256
+    dropout: Dropout = 0.5
+
+
+class HeadSettings(Section):
+    kind: Literal["softmax", "crf"] = "softmax"
+    dropout: Dropout = 0.1
+    decoding: Literal["viterbi", "argmax"] = "viterbi"
+
+
+class JointSettings(Section):
+    class_edges: tuple[PositiveInt, ...] | None = Field(None, min_length=1)
+
+    @model_validator(mode="after")
+    def _check_order(self) -> "JointSettings":
+        if self.class_edges and list(self.class_edges) != sorted(set(self.class_edges)):
+            raise ValueError("class_edges must rise, as in [1, 3]")
+        return self
+
+
+class TrainSettings(Section):
+    epochs: PositiveInt = 6
+    batch_size: PositiveInt = 32
+    optimizer: Literal["adam"] = "adam"
+    learning_rate: PositiveFloat = 5e-5
+    weight_decay: float = Field(0.01, ge=0)
+    clip_norm: PositiveFloat | None = 1.0
+    chunk_characters: PositiveInt = 3072
+    seed: NonNegativeInt = 1
+
+
+class Recipe(Section):
+    encoder: EncoderSettings | None = None
+    embedding: EmbeddingSettings | None = None
+    context: ContextSettings | None = None
+    head: HeadSettings = HeadSettings()
+    joint: JointSettings | None = None
+    train: TrainSettings = TrainSettings()
+
+    @model_validator(mode="after")
+    def _check_parts(self) -> "Recipe":
+        if (self.encoder is None) == (self.embedding is None):
+            raise ValueError("a recipe needs either an encoder or an embedding, and not both")
+        if self.joint and (self.encoder is None or self.encoder.frozen):
+            raise ValueError("the joint loss needs an encoder that is not frozen")
+        if self.head.kind == "crf" and self.head.decoding == "argmax":
+            raise ValueError("a CRF is decoded by Viterbi; set head.decoding=viterbi")
+        return self
+
+    def settings(self) -> Settings:
+        return _flatten(self.model_dump(mode="json"))
+
+    def changed(self, overrides: Settings) -> "Recipe":
+        return _validate(_merge(self.model_dump(), _nest(overrides)), "the overrides")
+
+    def differences(self, other: "Recipe") -> Settings:
+        """This recipe's values, wherever the other's differ."""
+        ours, theirs = self.settings(), other.settings()
+        return {key: value for key, value in ours.items() if value != theirs.get(key)}
+
+
+def suggest(word: str, choices: Sequence[str]) -> str:
+    close = difflib.get_close_matches(word, choices, n=1)
+    return f"did you mean {close[0]!r}?" if close else f"choose from {', '.join(choices)}"
+
+
+def explain(error: ValidationError) -> str:
+    """The first complaint, on one line."""
+    first = error.errors()[0]
+    cause = first["msg"].removeprefix("Value error, ")
+    return f"{'.'.join(map(str, first['loc']))}: {cause}" if first["loc"] else cause
+
+
+def shipped_recipes() -> list[str]:
+    return sorted(path.stem for path in (CONFIGS / "recipes").glob("*.yaml"))
+
+
+def load_recipe(name: str, corpus: str | None = None) -> Recipe:
+    """Read a shipped recipe or a YAML file, with the settings that it holds for `corpus`."""
+    values = _read_with_parents(name, Path(), ())
+    by_corpus = values.pop("corpora", {})
+    if not isinstance(by_corpus, dict) or not isinstance(by_corpus.get(corpus, {}), dict):
+        raise ChnerError(f"{name}: corpora should map a corpus's name to its settings")
+    return _validate(_merge(values, by_corpus.get(corpus, {})), name)
+
+
+def parse_overrides(assignments: Sequence[str]) -> Settings:
+    overrides = {}
+    for assignment in assignments:
+        key, equals, value = assignment.partition("=")
+        if not equals or not value:
+            raise ChnerError(f"-o {assignment}: write section.key=value, as in train.epochs=1")
+        overrides[key.strip()] = _parse_yaml(value, f"-o {assignment}")
+    return overrides
+
+
+def _read_with_parents(name: str, folder: Path, children: tuple[Path, ...]) -> dict[str, Any]:
+    path = CONFIGS / "recipes" / f"{name}.yaml" if name in shipped_recipes() else folder / name
+    if not path.is_file():
+        raise ChnerError(f"no recipe or file named {name!r}; {suggest(name, shipped_recipes())}")
+    if path.resolve() in children:
+        raise ChnerError(f"{path} extends itself")
+    values = _parse_yaml(path.read_bytes(), str(path))
+    if not isinstance(values, dict):
+        raise ChnerError(f"{path} is not a recipe: it should hold sections such as 'train:'")
+    if parent := values.pop("extends", None):
+        inherited = _read_with_parents(str(parent), path.parent, (*children, path.resolve()))
+        return _merge(inherited, values)
+    return values
+
+
+def _parse_yaml(source: str | bytes, origin: str) -> Any:
+    try:
+        return yaml.safe_load(source)
+    except (yaml.YAMLError, ValueError, RecursionError) as error:
+        raise ChnerError(f"{origin}: not plain YAML: {' '.join(str(error).split())}") from error
+
+
+def _validate(values: dict[str, Any], origin: str) -> Recipe:
+    try:
+        return Recipe.model_validate(values)
+    except ValidationError as error:
+        raise ChnerError(f"{origin}: {explain(error)}") from error
+
+
+def _merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    merged = dict(base)
+    for key, value in changes.items():
+        both_sections = isinstance(value, dict) and isinstance(base.get(key), dict)
+        merged[key] = _merge(base[key], value) if both_sections else value
+    return merged
+
+
+def _nest(settings: Settings) -> dict[str, Any]:
+    sections: dict[str, Any] = {}
+    for dotted, value in settings.items():
+        section, dot, key = dotted.partition(".")
+        sections = _merge(sections, {section: {key: value} if dot else value})
+    return sections
+
+
+def _flatten(sections: dict[str, Any]) -> Settings:
+    settings: Settings = {}
+    for name, section in sections.items():
+        settings |= {f"{name}.{k}": v for k, v in section.items()} if section else {name: None}
+    return settings

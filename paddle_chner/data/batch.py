@@ -1,0 +1,50 @@
+"""Sentences laid end to end, with no padding."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+
+from paddle_chner.data.vocabulary import Vocabulary
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Batch:
+    text: str
+    ids: np.ndarray  # [characters]
+    lengths: np.ndarray  # [sentences]
+
+    @classmethod
+    def pack(cls, texts: Sequence[str], vocabulary: Vocabulary) -> "Batch":
+        text = "".join(texts)
+        return cls(text, vocabulary.encode(text), np.array([*map(len, texts)], np.int64))
+
+    def unpack(self, rows: np.ndarray) -> list[np.ndarray]:
+        return np.split(rows, np.cumsum(self.lengths)[:-1])
+
+
+def sentence_indices(lengths: np.ndarray) -> np.ndarray:
+    """For each packed row, the sentence that it belongs to."""
+    return np.repeat(np.arange(len(lengths)), lengths)
+
+
+def positions(lengths: np.ndarray) -> np.ndarray:
+    """For each packed row, its position in its sentence."""
+    return np.arange(lengths.sum()) - np.repeat(np.cumsum(lengths) - lengths, lengths)
+
+
+def chunks(items: Iterable[T], size: Callable[[T], int], budget: int) -> Iterator[list[T]]:
+    """Runs of items whose sizes add up to at most `budget`. A larger item goes alone."""
+    chunk: list[T] = []
+    used = 0
+    for item in items:
+        if chunk and used + size(item) > budget:
+            yield chunk
+            chunk, used = [], 0
+        chunk.append(item)
+        used += size(item)
+    if chunk:
+        yield chunk

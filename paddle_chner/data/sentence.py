@@ -1,0 +1,54 @@
+"""Text and the entities in it."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+
+class Span(NamedTuple):
+    """Code-point offsets into the text, the end exclusive."""
+
+    start: int
+    end: int
+    label: str
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    """One record of a file. It may well be a paragraph or a whole document."""
+
+    text: str
+    entities: tuple[Span, ...] = ()
+    line: int = field(default=0, compare=False)
+    ill_formed_tags: int = field(default=0, compare=False)
+    fields: Mapping[str, Any] = field(default_factory=dict, compare=False)
+
+    def to_record(self) -> dict[str, Any]:
+        entities = [
+            {**span._asdict(), "text": self.text[span.start : span.end]} for span in self.entities
+        ]
+        return {**self.fields, "text": self.text, "entities": entities}
+
+
+def labels_of(sentences: Iterable[Sentence]) -> list[str]:
+    return sorted({span.label for sentence in sentences for span in sentence.entities})
+
+
+def without_overlaps(spans: Iterable[Span]) -> list[Span]:
+    """The spans that one row of tags can hold. The longer of two overlapping spans stays."""
+    kept = []
+    taken: set[int] = set()
+    for span in sorted(spans, key=lambda span: (span.start - span.end, span)):
+        positions = range(span.start, span.end)
+        if taken.isdisjoint(positions):
+            taken.update(positions)
+            kept.append(span)
+    return sorted(kept)
+
+
+def checksum(sentences: Iterable[Sentence]) -> str:
+    """SHA-256 of texts and entities, whatever the format and encoding of their file."""
+    content = json.dumps([(sentence.text, sentence.entities) for sentence in sentences])
+    return hashlib.sha256(content.encode()).hexdigest()

@@ -1,0 +1,1 @@
+"""Comparing entities with the gold ones. Nothing here imports Paddle."""
