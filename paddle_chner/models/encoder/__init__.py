@@ -1,0 +1,1 @@
+"""BERT and ERNIE: finding their files, reading them, and running them without padding."""

@@ -1,0 +1,44 @@
+"""Paddle's basic layers, computed through the seam."""
+
+import numpy as np
+from paddle import Tensor, nn
+
+from paddle_chner.config import ContextSettings
+from paddle_chner.models.ops import backend
+
+
+class Linear(nn.Linear):
+    def forward(self, x: Tensor) -> Tensor:
+        return backend().linear(x, self.weight, self.bias)
+
+
+class Dropout(nn.Layer):
+    def __init__(self, rate: float) -> None:
+        super().__init__()
+        self.rate = rate
+
+    @property
+    def active_rate(self) -> float:
+        return self.rate if self.training else 0.0
+
+    def forward(self, x: Tensor) -> Tensor:
+        return backend().dropout(x, rate=self.active_rate)
+
+
+class Context(nn.Layer):
+    """One bidirectional recurrent layer, with dropout on its input."""
+
+    def __init__(self, width: int, settings: ContextSettings) -> None:
+        super().__init__()
+        network = nn.LSTM if settings.cell == "lstm" else nn.GRU
+        self.dropout = Dropout(settings.dropout)
+        self.network = network(width, settings.size, direction="bidirectional")
+        self.width = 2 * settings.size
+
+    def forward(self, features: Tensor, lengths: np.ndarray) -> Tensor:
+        return backend().recurrent(self.dropout(features), self.network, lengths=lengths)
+
+
+def classifier(width: int, classes: int) -> nn.Layer:
+    """An output layer, initialised as ERNIE's own are."""
+    return Linear(width, classes, weight_attr=nn.initializer.TruncatedNormal(std=0.02))

@@ -1,0 +1,48 @@
+"""Dropout from raw random bits: one 64-bit draw decides four values."""
+
+import math
+
+import numpy as np
+from paddle import Tensor
+
+from paddle_chner import runtime
+from paddle_chner.models.ops.bridge import Differentiated, differentiable
+from paddle_chner.models.ops.cpu.scalar import f32, kernel
+
+_LEVELS = 2**16
+
+
+class Dropout:
+    """One random mask, to apply to values and later to their gradients."""
+
+    def __init__(self, shape: tuple[int, ...], rate: float) -> None:
+        threshold = round(rate * _LEVELS)
+        self.scale = f32(_LEVELS / (_LEVELS - threshold))
+        self.kept = None
+        if threshold:
+            size = math.prod(shape)
+            bits = runtime.generator().bit_generator.random_raw(size // 4 + 1)
+            self.kept = bits.view(np.uint16)[:size] >= threshold
+
+    def __call__(self, x: np.ndarray) -> np.ndarray:
+        if self.kept is None:
+            return x
+        output = np.empty(x.shape, f32)
+        _mask(x.ravel(), self.kept, self.scale, output.ravel())
+        return output
+
+
+def dropout(x: Tensor, *, rate: float) -> Tensor:
+    return _dropout(x, rate=rate) if rate else x
+
+
+@differentiable
+def _dropout(x: np.ndarray, *, rate: float) -> Differentiated:
+    drop = Dropout(x.shape, rate)
+    return drop(x), lambda gradient: [drop(gradient)]
+
+
+@kernel
+def _mask(x: np.ndarray, kept: np.ndarray, scale: f32, output: np.ndarray) -> None:
+    for i in range(len(x)):
+        output[i] = x[i] * scale * f32(kept[i])

@@ -1,0 +1,55 @@
+"""A model's folder: `model.json` and `weights.safetensors`, which need nothing else."""
+
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from paddle_chner.arrays import load_arrays, save_arrays
+from paddle_chner.config import explain
+from paddle_chner.errors import ChnerError
+from paddle_chner.models.blueprint import Blueprint
+from paddle_chner.models.state import named_tensors, restore, to_arrays
+from paddle_chner.models.tagger import Tagger
+from paddle_chner.storage import check_format, read_json, write_json
+
+FORMAT_VERSION = 1
+BLUEPRINT, WEIGHTS = "model.json", "weights.safetensors"
+
+
+def save_model(tagger: Tagger, folder: Path) -> None:
+    save_arrays(folder / WEIGHTS, to_arrays(named_tensors(tagger)))
+    blueprint = tagger.blueprint.model_dump(mode="json")
+    write_json(folder / BLUEPRINT, {"format_version": FORMAT_VERSION, **blueprint})
+
+
+def find_model(path: Path) -> Path:
+    """The model's folder, given it or its run's."""
+    for folder in (path, path / "model"):
+        if (folder / BLUEPRINT).is_file():
+            return folder
+    inside = sorted(path.glob(f"**/model/{BLUEPRINT}")) if path.name else []
+    hint = f"Did you mean {inside[0].parent.parent}?" if inside else "Give a run's folder."
+    raise ChnerError(f"no model in {path}: it has no {BLUEPRINT}. {hint}")
+
+
+def load_model(path: Path) -> Tagger:
+    folder = find_model(path)
+    content = read_json(folder / BLUEPRINT)
+    check_format(folder / BLUEPRINT, content, FORMAT_VERSION)
+    try:
+        blueprint = Blueprint.model_validate(content)
+    except ValidationError as error:
+        raise ChnerError(f"{folder / BLUEPRINT} is damaged: {explain(error)}") from error
+    arrays = load_arrays(folder / WEIGHTS)
+    encoder = {
+        name.removeprefix("encoder."): array
+        for name, array in arrays.items()
+        if name.startswith("encoder.")
+    }
+    if blueprint.architecture:
+        blueprint.architecture.check(encoder, folder / WEIGHTS)
+    tagger = Tagger(blueprint, encoder)
+    others = {n: t for n, t in named_tensors(tagger).items() if not n.startswith("encoder.")}
+    restore(others, arrays, folder / WEIGHTS)
+    tagger.eval()
+    return tagger

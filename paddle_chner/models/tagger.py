@@ -1,0 +1,86 @@
+"""One tagger for every recipe: features, an optional context layer, and a head."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import paddle
+from paddle import Tensor, nn
+
+from paddle_chner.arrays import Arrays
+from paddle_chner.data.batch import Batch
+from paddle_chner.data.examples import Example, sentence_classes
+from paddle_chner.data.tags import tag_names
+from paddle_chner.data.vocabulary import Vocabulary
+from paddle_chner.decoding.decoder import Decoder
+from paddle_chner.models.blueprint import Blueprint
+from paddle_chner.models.encoder.network import Encoder
+from paddle_chner.models.heads.crf import CrfHead
+from paddle_chner.models.heads.softmax import SoftmaxHead
+from paddle_chner.models.joint import JointLoss
+from paddle_chner.models.layers import Context, Dropout, classifier
+
+
+class Scores(NamedTuple):
+    tags: Tensor  # [characters, tags]
+    sentences: Tensor | None  # [sentences, classes], with the joint loss
+
+
+class Tagger(nn.Layer):
+    def __init__(self, blueprint: Blueprint, encoder_weights: Arrays) -> None:
+        """The encoder takes its weights over, uncopied. The other parts start at random."""
+        super().__init__()
+        recipe = blueprint.recipe
+        self.blueprint = blueprint
+        self.vocabulary = Vocabulary(blueprint.tokens)
+        self.encoder: Encoder | None = None
+        if recipe.encoder and blueprint.architecture:
+            self.encoder = Encoder(
+                blueprint.architecture, encoder_weights, self.vocabulary, recipe.encoder
+            )
+            width = self.encoder.width
+        if recipe.embedding:
+            width = recipe.embedding.size
+            spread = nn.initializer.Normal(std=width**-0.5)
+            self.embedding = nn.Embedding(len(blueprint.tokens), width, weight_attr=spread)
+        self.context = Context(width, recipe.context) if recipe.context else None
+        self.dropout = Dropout(recipe.head.dropout)
+        head = CrfHead if recipe.head.kind == "crf" else SoftmaxHead
+        tags = len(tag_names(blueprint.labels))
+        self.head = head(self.context.width if self.context else width, tags)
+        self.class_edges = recipe.joint and recipe.joint.class_edges
+        if self.class_edges and blueprint.architecture:
+            classes = len(self.class_edges) + 1
+            self.sentence_head = classifier(blueprint.architecture.hidden_size, classes)
+            self.joint_loss = JointLoss()
+
+    def forward(self, batch: Batch) -> Scores:
+        sentence_scores = None
+        if self.encoder is None:
+            features = self.embedding(paddle.to_tensor(batch.ids))
+        else:
+            features, openings = self.encoder(batch)
+            if self.class_edges:
+                pooled = self.dropout(self.encoder.pool(openings))
+                sentence_scores = self.sentence_head(pooled).astype("float32")
+        if self.context is not None:
+            features = self.context(features, batch.lengths)
+        return Scores(self.head(self.dropout(features)), sentence_scores)
+
+    def losses(self, scores: Scores, examples: Sequence[Example]) -> Tensor:
+        """[sentences]"""
+        tags = np.concatenate([example.tags for example in examples])
+        lengths = np.array([len(example.tags) for example in examples])
+        sums, terms = self.head.loss(scores.tags, tags, lengths)
+        if scores.sentences is None:
+            return sums / terms
+        classes = paddle.to_tensor(self.classes(examples))
+        return self.joint_loss(sums, terms, scores.sentences, classes)
+
+    def classes(self, examples: Sequence[Example]) -> np.ndarray:
+        counts = [example.entity_count for example in examples]
+        return sentence_classes(counts, self.class_edges or ())
+
+    def decoder(self) -> Decoder:
+        transitions = self.head.transitions
+        return Decoder(self.blueprint.labels, None if transitions is None else transitions.numpy())

@@ -1,0 +1,76 @@
+"""The device, the threads and the random numbers. Importing this module imports Paddle."""
+
+import ctypes
+import os
+import platform
+import warnings
+from contextlib import AbstractContextManager, nullcontext
+
+# NumPy comes first: Paddle sets OMP_NUM_THREADS=1 at import, which NumPy's BLAS would obey.
+import numpy as np
+import threadpoolctl
+
+from paddle_chner.errors import ChnerError
+
+_THREAD_VARIABLES = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS")
+_USER_SET_THREADS = any(os.environ.get(name) for name in _THREAD_VARIABLES)
+_BLAS = threadpoolctl.ThreadpoolController().select(user_api="blas")
+
+warnings.filterwarnings("ignore", "No ccache found")
+import paddle  # noqa: E402
+
+_generator = np.random.default_rng()
+
+
+def start(device: str = "auto") -> None:
+    """Select `auto`, `cpu`, `gpu` or `gpu:N`, and set the CPU up for matrix products."""
+    gpus = paddle.device.cuda.device_count() if paddle.is_compiled_with_cuda() else 0
+    if device == "auto":
+        device = "gpu" if gpus else "cpu"
+    usable = ["cpu", *(["gpu"] if gpus else []), *(f"gpu:{index}" for index in range(gpus))]
+    if device not in usable:
+        raise ChnerError(
+            f"device {device!r} is not available; Paddle can use {', '.join(usable)}. "
+            "A GPU needs the paddlepaddle-gpu wheel in place of paddlepaddle."
+        )
+    paddle.set_device(device)
+    if not _USER_SET_THREADS and threads() > 2:
+        import joblib
+
+        # BLAS counts hyper-threads and ignores a container's quota, and both slow it down.
+        _BLAS.limit(limits=min(threads(), joblib.cpu_count(only_physical_cores=True)))
+
+
+def threads() -> int:
+    return max((library["num_threads"] for library in _BLAS.info()), default=1)
+
+
+def on_cpu() -> bool:
+    return paddle.get_device() == "cpu"
+
+
+def keep_freed_memory() -> None:
+    """Have glibc reuse each step's buffers, where it would hand them back and fault them in."""
+    if platform.libc_ver()[0] == "glibc" and "MALLOC_TRIM_THRESHOLD_" not in os.environ:
+        trim_threshold, mmap_max = -1, -4  # from malloc.h
+        libc = ctypes.CDLL(None)
+        libc.mallopt(trim_threshold, 2**31 - 1)
+        libc.mallopt(mmap_max, 0)
+
+
+def mixed_precision() -> AbstractContextManager[None]:
+    """bfloat16 on GPUs that have it. It has float32's range, so the loss needs no scaling."""
+    if on_cpu() or not paddle.amp.is_bfloat16_supported():
+        return nullcontext()
+    return paddle.amp.auto_cast(dtype="bfloat16")
+
+
+def seed(*keys: int) -> None:
+    """Make every random draw that follows a function of `keys` alone."""
+    global _generator
+    _generator = np.random.default_rng(keys)
+    paddle.seed(int(_generator.integers(2**31)))
+
+
+def generator() -> np.random.Generator:
+    return _generator
