@@ -1,0 +1,5 @@
+import sys
+
+from paddle_chner.cli import main
+
+sys.exit(main())

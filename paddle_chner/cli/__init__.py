@@ -1,0 +1,34 @@
+"""The `chner` command. Commands import what they need when they run, so `--help` is instant."""
+
+import argparse
+import logging
+import os
+import sys
+from collections.abc import Sequence
+
+from paddle_chner.cli import board, papers
+from paddle_chner.errors import ChnerError
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(
+        prog="chner", description="Chinese named-entity recognition on PaddlePaddle."
+    )
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for module in (papers, board):
+        module.register(commands)
+    options = parser.parse_args(arguments)
+    logging.basicConfig(format="%(message)s", level=logging.INFO)
+    try:
+        options.run(options)
+        sys.stdout.flush()
+    except BrokenPipeError:  # the reader, such as `head`, has all it wants
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except (ChnerError, OSError) as error:
+        print(f"chner: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print("chner: stopped. A training command carries on if run again.", file=sys.stderr)
+        return 130
+    return 0

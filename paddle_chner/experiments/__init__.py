@@ -1,0 +1,1 @@
+"""Several runs side by side, and beside the papers' figures."""

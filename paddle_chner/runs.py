@@ -1,0 +1,82 @@
+"""A run's folder: what is in it, and who may write there."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import filelock
+import yaml
+
+from paddle_chner.config import Recipe
+from paddle_chner.errors import ChnerError
+from paddle_chner.storage import check_format, read_json, write_json, write_text
+
+FORMAT_VERSION = 1
+Metrics = dict[str, Any]  # the content of metrics.json
+
+
+class Run:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.metrics_file = folder / "metrics.json"
+        self.checkpoint = folder / "checkpoint.safetensors"
+        self.model = folder / "model"
+        self.test_predictions = folder / "test-predictions.jsonl"
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """The system releases the lock when its process dies, so none is ever stale."""
+        self.folder.mkdir(parents=True, exist_ok=True)
+        if any(self.folder.glob("[!.]*")) and not self.metrics_file.exists():
+            raise ChnerError(f"{self.folder} holds files that are not a run; choose another --out")
+        try:
+            lock = filelock.FileLock(self.folder / ".lock").acquire(blocking=False)
+        except filelock.Timeout:
+            raise ChnerError(f"another process is training in {self.folder}") from None
+        with lock:
+            yield
+
+    def read_metrics(self) -> Metrics | None:
+        if not self.metrics_file.exists():
+            return None
+        metrics = read_json(self.metrics_file)
+        check_format(self.metrics_file, metrics, FORMAT_VERSION)
+        if missing := {"recipe", "checksums", "finished", "epochs"}.difference(metrics):
+            raise ChnerError(f"{self.metrics_file} is damaged: it has no {min(missing)}")
+        return metrics
+
+    def write_metrics(self, metrics: Metrics) -> None:
+        write_json(self.metrics_file, {"format_version": FORMAT_VERSION, **metrics})
+
+    def write_recipe(self, recipe: Recipe) -> None:
+        values = recipe.model_dump(mode="json")
+        text = yaml.safe_dump(values, allow_unicode=True, sort_keys=False)
+        write_text(self.folder / "recipe.yaml", text)
+
+    def check_continuable(
+        self, earlier: Metrics, recipe: Recipe, checksums: dict[str, str]
+    ) -> None:
+        """Refuse to mix two experiments in one folder. Only the number of epochs may grow."""
+        advice = "Choose another --out, or delete the folder to start again."
+        if changes := conflicts(earlier, recipe):
+            raise ChnerError(f"{self.folder} holds a different recipe: {changes[0]}. {advice}")
+        for name in sorted(checksums.keys() | earlier["checksums"].keys()):
+            if checksums.get(name) != earlier["checksums"].get(name):
+                raise ChnerError(f"{self.folder} was trained with different {name} files. {advice}")
+        more = recipe.train.epochs > earlier["recipe"]["train"]["epochs"]
+        if more and earlier["finished"] and not self.checkpoint.exists():
+            raise ChnerError(
+                f"{self.folder} ended without --keep-optimizer, so it cannot take more epochs. "
+                + advice
+            )
+
+
+def conflicts(earlier: Metrics, recipe: Recipe) -> list[str]:
+    """Why `recipe` is not the earlier run's, or that run's with more epochs."""
+    before = Recipe.model_validate(earlier["recipe"])
+    changes = recipe.differences(before)
+    changes.pop("encoder.name", None)  # its checksum counts, so that its folder can move
+    if recipe.train.epochs > before.train.epochs:
+        del changes["train.epochs"]
+    return [f"{key} is {before.settings().get(key)}, not {new}" for key, new in changes.items()]

@@ -1,0 +1,86 @@
+"""A tagger's task: its loss on training examples, and its scores on a split."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import paddle
+from paddle import Tensor
+
+from paddle_chner.data.batch import Batch, chunks
+from paddle_chner.data.corpus import Corpus
+from paddle_chner.data.examples import Example, make_examples
+from paddle_chner.data.sentence import Sentence, Span
+from paddle_chner.evaluation.scores import score
+from paddle_chner.models.saving import save_model
+from paddle_chner.models.tagger import Scores, Tagger
+from paddle_chner.training.history import Validation
+
+_SCORING_CHARACTERS = 2048
+
+
+class Assessment(NamedTuple):
+    measures: dict[str, Any]
+    entities: list[list[Span]]
+
+
+class Split:
+    """Sentences, ready for one tagger."""
+
+    def __init__(self, tagger: Tagger, sentences: Sequence[Sentence]) -> None:
+        self.tagger, self.sentences = tagger, sentences
+        self.examples = make_examples(sentences, tagger.blueprint.labels, tagger.blueprint.window)
+
+    def run(self, examples: Sequence[Example]) -> tuple[Batch, Scores, Tensor]:
+        batch = Batch.pack([example.text for example in examples], self.tagger.vocabulary)
+        scores = self.tagger(batch)
+        return batch, scores, self.tagger.losses(scores, examples)
+
+    def assess(self, name: str) -> Assessment:
+        """The measures go by the split's name: `dev`, `dev_loss`, `dev_strict` and so on."""
+        decoder = self.tagger.decoder()
+        rows = [np.empty((len(s.text), len(decoder.tags)), np.float32) for s in self.sentences]
+        loss, right_classes = 0.0, 0
+        for examples in chunks(self.examples, lambda e: len(e.text), _SCORING_CHARACTERS):
+            with paddle.no_grad():
+                batch, scores, losses = self.run(examples)
+            loss += losses.sum().item()
+            for (index, window, *_), part in zip(
+                examples, batch.unpack(scores.tags.numpy()), strict=True
+            ):
+                rows[index][window.own_start : window.own_end] = part[window.owned]
+            if scores.sentences is not None:
+                guesses = scores.sentences.numpy().argmax(axis=1)
+                right_classes += int((guesses == self.tagger.classes(examples)).sum())
+
+        entities = {name: [decoder.best(part) for part in rows]}
+        if self.tagger.blueprint.recipe.head.decoding == "argmax":
+            entities = {
+                name: [decoder.argmax(part) for part in rows],
+                f"{name}_strict": [decoder.argmax(part, strict=True) for part in rows],
+                f"{name}_viterbi": entities[name],
+            }
+        gold = [sentence.entities for sentence in self.sentences]
+        measures: dict[str, Any] = {f"{name}_loss": loss / len(self.examples)}
+        if self.tagger.class_edges:
+            measures[f"{name}_sentence_accuracy"] = 100 * right_classes / len(self.examples)
+        measures |= {key: score(gold, found) for key, found in entities.items()}
+        return Assessment(measures, entities[name])
+
+
+class Tagging:
+    def __init__(self, tagger: Tagger, corpus: Corpus, model_folder: Path) -> None:
+        self.model, self.model_folder = tagger, model_folder
+        self.train, self.dev = Split(tagger, corpus.train), Split(tagger, corpus.dev)
+        self.sizes: Sequence[int] = [len(example.text) for example in self.train.examples]
+
+    def losses(self, indices: Sequence[int]) -> Tensor:
+        return self.train.run([self.train.examples[index] for index in indices])[2]
+
+    def validate(self) -> Validation:
+        measures = self.dev.assess("dev").measures
+        return Validation(measures["dev"]["f1"], measures)
+
+    def keep(self) -> None:
+        save_model(self.model, self.model_folder)
