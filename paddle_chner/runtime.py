@@ -13,11 +13,14 @@ import threadpoolctl
 from paddle_chner.errors import ChnerError
 
 _THREAD_VARIABLES = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS")
-_USER_SET_THREADS = any(os.environ.get(name) for name in _THREAD_VARIABLES)
+_USER_THREADS = {name for name in _THREAD_VARIABLES if os.environ.get(name)}
 _BLAS = threadpoolctl.ThreadpoolController().select(user_api="blas")
 
 warnings.filterwarnings("ignore", "No ccache found")
 import paddle  # noqa: E402
+
+if "OMP_NUM_THREADS" not in _USER_THREADS:
+    os.environ.pop("OMP_NUM_THREADS", None)  # or child processes would inherit Paddle's setting
 
 _generator = np.random.default_rng()
 
@@ -34,7 +37,7 @@ def start(device: str = "auto") -> None:
             "A GPU needs the paddlepaddle-gpu wheel in place of paddlepaddle."
         )
     paddle.set_device(device)
-    if not _USER_SET_THREADS and threads() > 2:
+    if not _USER_THREADS and threads() > 2:
         import joblib
 
         # BLAS counts hyper-threads and ignores a container's quota, and both slow it down.

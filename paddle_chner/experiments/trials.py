@@ -12,8 +12,8 @@ from pathlib import Path
 
 from paddle_chner.config import Recipe, Settings, load_recipe
 from paddle_chner.data.corpus import Corpus
+from paddle_chner.encoders.sources import short_name
 from paddle_chner.errors import ChnerError
-from paddle_chner.models.encoder.sources import short_name
 from paddle_chner.runs import Metrics, Run, conflicts
 from paddle_chner.training.trainer import Options, train
 

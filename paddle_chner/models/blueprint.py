@@ -4,7 +4,7 @@ from pydantic import BaseModel, Field, PositiveInt, model_validator
 
 from paddle_chner.config import Recipe
 from paddle_chner.data.vocabulary import END, START, UNKNOWN
-from paddle_chner.models.encoder.architecture import Architecture
+from paddle_chner.encoders.architecture import Architecture
 
 
 class Blueprint(BaseModel):

@@ -14,7 +14,7 @@ from paddle_chner.data.tags import tag_names
 from paddle_chner.data.vocabulary import Vocabulary
 from paddle_chner.decoding.decoder import Decoder
 from paddle_chner.models.blueprint import Blueprint
-from paddle_chner.models.encoder.network import Encoder
+from paddle_chner.models.encoder import Encoder
 from paddle_chner.models.heads.crf import CrfHead
 from paddle_chner.models.heads.softmax import SoftmaxHead
 from paddle_chner.models.joint import JointLoss

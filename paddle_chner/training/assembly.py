@@ -8,9 +8,9 @@ from paddle_chner.config import Recipe
 from paddle_chner.data.examples import balanced_edges, make_examples
 from paddle_chner.data.sentence import Sentence, labels_of, without_overlaps
 from paddle_chner.data.vocabulary import Vocabulary
+from paddle_chner.encoders.pretrained import Pretrained
 from paddle_chner.errors import ChnerError
 from paddle_chner.models.blueprint import Blueprint
-from paddle_chner.models.encoder.pretrained import Pretrained
 from paddle_chner.models.tagger import Tagger
 
 # A model reads as much at once as it saw in training, between these bounds.

@@ -14,7 +14,8 @@ class Board:
         # A log left by a killed run holds steps that will be taken again, so it is written anew.
         for stale in folder.glob("vdlrecords.*.log"):
             stale.unlink()
-        self.writer = LogWriter(str(folder))
+        # We flush it ourselves: its own thread would die of a full disk, and leave us waiting.
+        self.writer = LogWriter(str(folder), max_queue=10**6, flush_secs=10**6)
         self.steps = self.epochs = 0
         hyper_parameters = {
             key: value if type(value) in (int, float) else str(value)

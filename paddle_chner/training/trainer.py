@@ -9,8 +9,8 @@ from pathlib import Path
 from paddle_chner import environment, runtime
 from paddle_chner.config import Recipe
 from paddle_chner.data.corpus import Corpus
-from paddle_chner.models.encoder.pretrained import load_pretrained
-from paddle_chner.models.encoder.sources import short_name
+from paddle_chner.encoders.pretrained import load_pretrained
+from paddle_chner.encoders.sources import short_name
 from paddle_chner.models.saving import load_model
 from paddle_chner.models.tagger import Tagger
 from paddle_chner.runs import Metrics, Run

@@ -10,9 +10,9 @@ import pytest
 from paddle_chner.config import EncoderSettings
 from paddle_chner.data.batch import Batch
 from paddle_chner.data.vocabulary import Vocabulary
-from paddle_chner.models.encoder import layouts
-from paddle_chner.models.encoder.network import Encoder
-from paddle_chner.models.encoder.pretrained import load_pretrained, read_tokens
+from paddle_chner.encoders import layouts
+from paddle_chner.encoders.pretrained import load_pretrained, read_tokens
+from paddle_chner.models.encoder import Encoder
 from paddle_chner.models.ops import portable_only
 from tests.support import assert_close, write_paddlenlp_encoder
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from paddle_chner.arrays import Arrays
+from paddle_chner.encoders.architecture import Architecture
 from paddle_chner.errors import ChnerError
-from paddle_chner.models.encoder.architecture import Architecture
 
 # Our name: (PaddleNLP's, Hugging Face's). A * stands for query, key and value, which we join.
 _NAMES = {

@@ -12,7 +12,7 @@ from paddle_chner.arrays import Arrays
 from paddle_chner.config import EncoderSettings
 from paddle_chner.data.batch import Batch, positions, sentence_indices
 from paddle_chner.data.vocabulary import END, START, Vocabulary
-from paddle_chner.models.encoder.architecture import Architecture
+from paddle_chner.encoders.architecture import Architecture
 from paddle_chner.models.layers import Dropout
 from paddle_chner.models.ops import backend
 from paddle_chner.models.ops.bridge import as_tensor

@@ -90,7 +90,7 @@ def _from_hub(repository: str) -> Path:
 
 def _from_catalogue(name: str) -> EncoderFiles:
     from paddle_chner.download import download, failure_reason
-    from paddle_chner.models.encoder import catalogue
+    from paddle_chner.encoders import catalogue
 
     entry = catalogue.look_up(name)
     for path, url in entry.files.items():

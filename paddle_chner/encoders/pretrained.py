@@ -11,11 +11,11 @@ from pydantic import ValidationError
 from paddle_chner.arrays import Arrays, load_arrays
 from paddle_chner.config import explain
 from paddle_chner.data.vocabulary import END, START, UNKNOWN
+from paddle_chner.encoders import layouts
+from paddle_chner.encoders.architecture import Architecture
+from paddle_chner.encoders.pickles import load_pickled_arrays
+from paddle_chner.encoders.sources import locate
 from paddle_chner.errors import ChnerError
-from paddle_chner.models.encoder import layouts
-from paddle_chner.models.encoder.architecture import Architecture
-from paddle_chner.models.encoder.pickles import load_pickled_arrays
-from paddle_chner.models.encoder.sources import locate
 
 
 @dataclass(frozen=True)

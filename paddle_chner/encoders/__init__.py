@@ -1,0 +1,1 @@
+"""Finding and reading the files of BERT- and ERNIE-shaped encoders."""

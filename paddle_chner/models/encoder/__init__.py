@@ -1,1 +1,0 @@
-"""BERT and ERNIE: finding their files, reading them, and running them without padding."""
