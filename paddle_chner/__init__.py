@@ -1,1 +1,18 @@
 """Chinese named-entity recognition on PaddlePaddle."""
+
+from paddle_chner.api import evaluate, inspect, load, read, train, write
+from paddle_chner.data.sentence import Entity, Sentence, Span
+from paddle_chner.errors import ChnerError
+
+__all__ = [
+    "ChnerError",
+    "Entity",
+    "Sentence",
+    "Span",
+    "evaluate",
+    "inspect",
+    "load",
+    "read",
+    "train",
+    "write",
+]

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
+import xxhash
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save_file
 
@@ -17,7 +18,7 @@ def save_arrays(path: Path, arrays: Mapping[str, np.ndarray]) -> None:
     contiguous = {name: np.asarray(array, order="C") for name, array in arrays.items()}
     with replacing(path) as draft:
         try:
-            save_file(contiguous, draft)
+            save_file(contiguous, draft, {"xxh3": _checksum(contiguous)})
         except SafetensorError as error:
             raise OSError(str(error)) from error
 
@@ -25,6 +26,19 @@ def save_arrays(path: Path, arrays: Mapping[str, np.ndarray]) -> None:
 def load_arrays(path: Path) -> Arrays:
     try:
         with safe_open(path, framework="numpy") as file:
-            return {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+            arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+            expected = (file.metadata() or {}).get("xxh3")  # other programs write none
     except (SafetensorError, TypeError, FileNotFoundError) as error:
         raise ChnerError(f"cannot read the weights in {path}: {error}") from error
+    if expected and expected != _checksum(arrays):
+        raise ChnerError(
+            f"{path} is damaged: its checksum is wrong. Copy it again from its source."
+        )
+    return arrays
+
+
+def _checksum(arrays: Mapping[str, np.ndarray]) -> str:
+    digest = xxhash.xxh3_64()
+    for name in sorted(arrays):
+        digest.update(arrays[name].data)
+    return digest.hexdigest()

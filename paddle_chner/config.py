@@ -46,6 +46,14 @@ class EmbeddingSettings(Section):
     size: PositiveInt = 128
 
 
+class GlyphSettings(Section):
+    network: Literal["strided", "glynn"] = "glynn"
+    dropout: tuple[Dropout, Dropout] = (0.3, 0.5)
+    autoencoder_epochs: NonNegativeInt = 200
+    non_chinese: bool = False
+    font: str | None = None
+
+
 class ContextSettings(Section):
     cell: Literal["gru", "lstm"] = "lstm"
     size: PositiveInt = 256
@@ -59,7 +67,7 @@ class HeadSettings(Section):
 
 
 class JointSettings(Section):
-    class_edges: tuple[PositiveInt, ...] | None = Field(None, min_length=1)
+    class_edges: tuple[PositiveInt, ...] | None = Field(default=None, min_length=1)
 
     @model_validator(mode="after")
     def _check_order(self) -> "JointSettings":
@@ -71,10 +79,13 @@ class JointSettings(Section):
 class TrainSettings(Section):
     epochs: PositiveInt = 6
     batch_size: PositiveInt = 32
-    optimizer: Literal["adam"] = "adam"
+    optimizer: Literal["adam", "adafactor", "rmsprop"] = "adam"
     learning_rate: PositiveFloat = 5e-5
-    weight_decay: float = Field(0.01, ge=0)
+    schedule: Literal["constant", "cosine-restarts"] = "constant"
+    first_decay_steps: PositiveInt = 1000
+    weight_decay: float = Field(default=0.01, ge=0)
     clip_norm: PositiveFloat | None = 1.0
+    patience: PositiveInt | None = None
     chunk_characters: PositiveInt = 3072
     seed: NonNegativeInt = 1
 
@@ -82,6 +93,7 @@ class TrainSettings(Section):
 class Recipe(Section):
     encoder: EncoderSettings | None = None
     embedding: EmbeddingSettings | None = None
+    glyphs: GlyphSettings | None = None
     context: ContextSettings | None = None
     head: HeadSettings = HeadSettings()
     joint: JointSettings | None = None
@@ -106,7 +118,7 @@ class Recipe(Section):
     def differences(self, other: "Recipe") -> Settings:
         """This recipe's values, wherever the other's differ."""
         ours, theirs = self.settings(), other.settings()
-        return {key: value for key, value in ours.items() if value != theirs.get(key)}
+        return {key: value for key, value in ours.items() if value != theirs.get(key, ...)}
 
 
 def suggest(word: str, choices: Sequence[str]) -> str:

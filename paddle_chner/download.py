@@ -10,7 +10,9 @@ from typing import TypeVar
 import pooch
 import requests
 
-PATIENCE_SECONDS = 10
+from paddle_chner.progress import log
+
+PATIENCE_SECONDS = 8
 T = TypeVar("T")
 
 
@@ -29,7 +31,7 @@ def promptly(request: Callable[[], T]) -> T:
 def download(url: str, path: Path, sha256: str | None = None) -> None:
     """Raises OSError if the address cannot be read, and ValueError if the checksum differs."""
     promptly(lambda: requests.head(url, timeout=PATIENCE_SECONDS))
-    print(f"Downloading {url}", file=sys.stderr)
+    log.info("Downloading %s", url)
     pooch.get_logger().setLevel("WARNING")
     downloader = pooch.HTTPDownloader(progressbar=sys.stderr.isatty(), timeout=60, chunk_size=2**16)
     pooch.retrieve(url, sha256, fname=path.name, path=path.parent, downloader=downloader)

@@ -5,6 +5,7 @@ import json
 import platform
 import shutil
 import subprocess
+from collections.abc import Sequence
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -19,13 +20,13 @@ _PACKAGES = ("paddle_chner", "paddlenlp", "numpy", "numba", "visualdl")
 _CHECKOUT = Path(__file__).parent.parent
 
 
-def describe() -> dict[str, Any]:
+def describe(peers: Sequence[str] = ()) -> dict[str, Any]:
     return {
         "commit": _commit(),
         "versions": {
             "python": platform.python_version(),
             "paddle": paddle.__version__,
-            **{name: found.version for name in _PACKAGES if (found := _installed(name))},
+            **{name: found.version for name in (*_PACKAGES, *peers) if (found := _installed(name))},
         },
         "hardware": {
             "system": f"{platform.system()} {platform.machine()}",

@@ -23,6 +23,12 @@ class Run:
         self.checkpoint = folder / "checkpoint.safetensors"
         self.model = folder / "model"
         self.test_predictions = folder / "test-predictions.jsonl"
+        self.mentions_file = folder / "train-mentions.json"
+
+    @classmethod
+    def around(cls, model: Path) -> "Run":
+        """The run that a model belongs to, given either's folder."""
+        return cls(model.resolve().parent if (model / "model.json").exists() else model)
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -48,6 +54,15 @@ class Run:
 
     def write_metrics(self, metrics: Metrics) -> None:
         write_json(self.metrics_file, {"format_version": FORMAT_VERSION, **metrics})
+
+    def read_mentions(self) -> set[str] | None:
+        """The entities of the training data. They stay out of the model, which may be shared."""
+        if not self.mentions_file.exists():
+            return None
+        return set(read_json(self.mentions_file).get("mentions", ()))
+
+    def write_mentions(self, mentions: set[str]) -> None:
+        write_json(self.mentions_file, {"mentions": sorted(mentions)})
 
     def write_recipe(self, recipe: Recipe) -> None:
         values = recipe.model_dump(mode="json")
@@ -76,7 +91,12 @@ def conflicts(earlier: Metrics, recipe: Recipe) -> list[str]:
     """Why `recipe` is not the earlier run's, or that run's with more epochs."""
     before = Recipe.model_validate(earlier["recipe"])
     changes = recipe.differences(before)
-    changes.pop("encoder.name", None)  # its checksum counts, so that its folder can move
+    for key in ("encoder.name", "glyphs.font"):  # their checksums count, so their files can move
+        changes.pop(key, None)
     if recipe.train.epochs > before.train.epochs:
         del changes["train.epochs"]
-    return [f"{key} is {before.settings().get(key)}, not {new}" for key, new in changes.items()]
+    old = before.settings()
+    return [
+        f"{key} is {old[key]}, not {new}" if key in old else f"{key.partition('.')[0]} differs"
+        for key, new in changes.items()
+    ]

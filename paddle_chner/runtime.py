@@ -6,21 +6,24 @@ import platform
 import warnings
 from contextlib import AbstractContextManager, nullcontext
 
-# NumPy comes first: Paddle sets OMP_NUM_THREADS=1 at import, which NumPy's BLAS would obey.
+# NumPy comes first, so that its BLAS reads the user's thread settings and not Paddle's.
 import numpy as np
 import threadpoolctl
 
 from paddle_chner.errors import ChnerError
 
-_THREAD_VARIABLES = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS")
-_USER_THREADS = {name for name in _THREAD_VARIABLES if os.environ.get(name)}
+_USER_SET_THREADS = any(os.environ.get(f"{name}_NUM_THREADS") for name in ("OPENBLAS", "OMP"))
 _BLAS = threadpoolctl.ThreadpoolController().select(user_api="blas")
 
+# Paddle sets this variable itself, and scolds a user who has. Child processes get the user's.
+_user_openmp = os.environ.pop("OMP_NUM_THREADS", None)
 warnings.filterwarnings("ignore", "No ccache found")
 import paddle  # noqa: E402
 
-if "OMP_NUM_THREADS" not in _USER_THREADS:
-    os.environ.pop("OMP_NUM_THREADS", None)  # or child processes would inherit Paddle's setting
+paddle.base.core.set_num_threads(1)  # a second pool would spin while the BLAS works
+os.environ.pop("OMP_NUM_THREADS", None)
+if _user_openmp:
+    os.environ["OMP_NUM_THREADS"] = _user_openmp
 
 _generator = np.random.default_rng()
 
@@ -37,7 +40,7 @@ def start(device: str = "auto") -> None:
             "A GPU needs the paddlepaddle-gpu wheel in place of paddlepaddle."
         )
     paddle.set_device(device)
-    if not _USER_THREADS and threads() > 2:
+    if not _USER_SET_THREADS and threads() > 2:
         import joblib
 
         # BLAS counts hyper-threads and ignores a container's quota, and both slow it down.

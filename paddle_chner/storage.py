@@ -8,8 +8,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import platformdirs
-
 from paddle_chner.errors import ChnerError
 
 _PACKAGE = Path(__file__).parent
@@ -17,13 +15,12 @@ _PACKAGE = Path(__file__).parent
 CONFIGS = _PACKAGE / "configs" if (_PACKAGE / "configs").is_dir() else _PACKAGE.parent / "configs"
 
 
-def cache_folder() -> Path:
-    return Path(os.environ.get("CHNER_CACHE") or platformdirs.user_cache_dir("paddle_chner"))
-
-
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a draft to write, which takes the place of `path` only once it is whole on disk."""
+    if path.exists() and not path.is_file():
+        raise ChnerError(f"cannot write {path}: it is a folder or a device, not a file")
+    path = path.resolve() if path.is_symlink() else path
     # A folder, so that whatever a killed writer left in it goes with the next write.
     drafts = path.with_name(f".{path.name}.draft")
     draft = drafts / path.name

@@ -1,12 +1,18 @@
+import functools
 import os
+import threading
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
 
+import paddle_chner
 from paddle_chner import runtime
 from paddle_chner.data.corpora import load_corpus
-from tests.support import write_paddlenlp_encoder
+from paddle_chner.progress import log
+from tests.support import ROOT, write_paddlenlp_encoder
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -41,3 +47,39 @@ def tiny_encoder(tmp_path_factory, sample):
     characters = sorted({character for s in sample.train for character in s.text.lower()})
     write_paddlenlp_encoder(folder, ["[PAD]", "[CLS]", "[SEP]", "[UNK]", *characters])
     return folder
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CHNER_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("PYTHONPATH", str(ROOT))
+        yield
+
+
+@pytest.fixture(scope="session")
+def trained(tmp_path_factory, tiny_encoder, sample):
+    """The folder of a finished run of the joint recipe, on the tiny encoder."""
+    folder = tmp_path_factory.mktemp("runs") / "joint"
+    overrides = {"train.epochs": 8, "train.learning_rate": 5e-3, "train.batch_size": 16}
+    splits = sample.train, sample.dev, sample.test
+    paddle_chner.train("joint", *splits, out=folder, encoder=tiny_encoder, overrides=overrides)
+    return folder
+
+
+@pytest.fixture(autouse=True)
+def library_logging():
+    """Undo what calling the command line in this process does to the logger."""
+    yield
+    log.handlers, log.propagate = [], True
+
+
+@pytest.fixture
+def server(tmp_path_factory):
+    """Serves `server.folder` at `server.url`, on loopback."""
+    folder = tmp_path_factory.mktemp("served")
+    handler = functools.partial(SimpleHTTPRequestHandler, directory=folder)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as httpd:
+        threading.Thread(target=httpd.serve_forever, args=(0.01,), daemon=True).start()
+        yield SimpleNamespace(folder=folder, url=f"http://127.0.0.1:{httpd.server_port}/")
+        httpd.shutdown()

@@ -6,6 +6,7 @@ import warnings
 from pathlib import Path
 
 import numpy as np
+from safetensors.numpy import load_file
 
 from paddle_chner.runtime import paddle
 
@@ -54,3 +55,12 @@ def assert_close(actual, expected, tolerance=1e-5):
     assert actual.shape == expected.shape
     scale = max(1.0, float(np.abs(expected).max()))
     np.testing.assert_allclose(actual, expected, rtol=0, atol=tolerance * scale)
+
+
+def assert_same_arrays(run, other):
+    """Bit for bit: the best model, and the last weights and optimizer state."""
+    for file in ("model/weights.safetensors", "checkpoint.safetensors"):
+        ours, theirs = load_file(run / file), load_file(other / file)
+        assert ours.keys() == theirs.keys()
+        for name in ours.keys() - {"history"}:
+            np.testing.assert_array_equal(ours[name], theirs[name], err_msg=name)

@@ -1,13 +1,26 @@
 """The `chner` command. Commands import what they need when they run, so `--help` is instant."""
 
 import argparse
+import io
 import logging
 import os
 import sys
 from collections.abc import Sequence
 
-from paddle_chner.cli import board, papers
+from paddle_chner.cli import (
+    board,
+    cache,
+    convert,
+    doctor,
+    evaluate,
+    glyphs,
+    inspect,
+    papers,
+    predict,
+    train,
+)
 from paddle_chner.errors import ChnerError
+from paddle_chner.progress import log
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -15,10 +28,24 @@ def main(arguments: Sequence[str] | None = None) -> int:
         prog="chner", description="Chinese named-entity recognition on PaddlePaddle."
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in (papers, board):
+    for module in (
+        papers,
+        board,
+        inspect,
+        convert,
+        train,
+        predict,
+        evaluate,
+        glyphs,
+        cache,
+        doctor,
+    ):
         module.register(commands)
     options = parser.parse_args(arguments)
-    logging.basicConfig(format="%(message)s", level=logging.INFO)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # whatever the locale, as JSON requires
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    log.handlers, log.propagate = [logging.StreamHandler()], False
+    log.setLevel(logging.INFO)
     try:
         options.run(options)
         sys.stdout.flush()

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from paddle_chner.cli import arguments
 from paddle_chner.errors import ChnerError
+from paddle_chner.progress import log
 
 _TABS = ["scalar", "hyper_parameters", "text", "image", "embeddings"]
 
@@ -39,5 +40,5 @@ def run(options: argparse.Namespace) -> None:
     logging.getLogger("werkzeug").setLevel(logging.WARNING)
     server = make_server(settings.host, options.port, app)
     print(f"http://{settings.host}:{server.port}/app/scalar", flush=True)
-    logging.info("VisualDL is serving %s. Press Ctrl-C to stop.", options.folder)
+    log.info("VisualDL is serving %s. Press Ctrl-C to stop.", options.folder)
     server.serve_forever()

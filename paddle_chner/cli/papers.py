@@ -1,14 +1,18 @@
-"""`chner joint`: train a paper's models on a corpus and print its table."""
+"""`chner joint` and `chner glyph`: train a paper's models on a corpus and print its table."""
 
 import argparse
-import logging
 import shlex
 from pathlib import Path
 
 from paddle_chner.cli import arguments
+from paddle_chner.progress import log
 
 _PAPERS = {
     "joint": ("train ERNIE and ERNIE-Joint, and print the paper's table", ["plain", "joint"]),
+    "glyph": (
+        "train the glyph models, and print the paper's table",
+        ["bilstm-crf", "strided", "glynn"],
+    ),
 }
 
 
@@ -19,7 +23,8 @@ def register(commands: arguments.Commands) -> None:
         parser.add_argument(
             "--dataset",
             default="weibo",
-            help="weibo (the default), weibo-nam, msra, msra-sighan, resume, cluener or sample",
+            help="weibo (the default), weibo-nam, msra, msra-sighan, resume, cluener, "
+            "ontonotes or sample",
         )
         parser.add_argument(
             "--models",
@@ -48,11 +53,15 @@ def run(options: argparse.Namespace) -> None:
     from paddle_chner.data.corpora import load_corpus
     from paddle_chner.experiments.tables import render, table_for
     from paddle_chner.experiments.trials import choose_models, run_trials
+    from paddle_chner.training.recording import Options
 
+    if (options.paper, options.dataset) == ("glyph", "msra"):
+        log.info("The glyph paper's MSRA is the SIGHAN split: using msra-sighan.")
+        options.dataset = "msra-sighan"
     models = choose_models(options.models, options.dataset, arguments.overrides(options))
     corpus = load_corpus(options.dataset, options.data_dir)
-    training = arguments.training_options(options)
+    training = Options(**arguments.training_options(options))
     results = run_trials(models, corpus, options.seeds, options.out, training)
     table = table_for(options.paper, corpus.name)
     print(f"{table.title}\n\n{render(table, results)}")
-    logging.info("\nFor the curves: chner board %s", shlex.quote(str(options.out / corpus.name)))
+    log.info("\nFor the curves: chner board %s", shlex.quote(str(options.out / corpus.name)))

@@ -1,5 +1,6 @@
 """Sentences laid end to end, with no padding."""
 
+import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
@@ -16,6 +17,7 @@ class Batch:
     text: str
     ids: np.ndarray  # [characters]
     lengths: np.ndarray  # [sentences]
+    frozen: np.ndarray | None = None  # [characters, width]: a frozen encoder's output, if cached
 
     @classmethod
     def pack(cls, texts: Sequence[str], vocabulary: Vocabulary) -> "Batch":
@@ -36,15 +38,18 @@ def positions(lengths: np.ndarray) -> np.ndarray:
     return np.arange(lengths.sum()) - np.repeat(np.cumsum(lengths) - lengths, lengths)
 
 
-def chunks(items: Iterable[T], size: Callable[[T], int], budget: int) -> Iterator[list[T]]:
-    """Runs of items whose sizes add up to at most `budget`. A larger item goes alone."""
+def chunks(
+    items: Iterable[T], size: Callable[[T], int], budget: int | Iterator[int]
+) -> Iterator[list[T]]:
+    """Runs of items whose sizes add up to at most the (next) budget. A larger item goes alone."""
+    budgets = itertools.repeat(budget) if isinstance(budget, int) else budget
     chunk: list[T] = []
-    used = 0
+    room = next(budgets)
     for item in items:
-        if chunk and used + size(item) > budget:
+        if chunk and size(item) > room:
             yield chunk
-            chunk, used = [], 0
+            chunk, room = [], next(budgets)
         chunk.append(item)
-        used += size(item)
+        room -= size(item)
     if chunk:
         yield chunk

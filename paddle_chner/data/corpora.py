@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from paddle_chner import cache
 from paddle_chner.data import formats
 from paddle_chner.data.corpus import Corpus, hold_out
 from paddle_chner.data.sentence import Sentence, checksum
 from paddle_chner.errors import ChnerError
-from paddle_chner.storage import cache_folder
 
 HOST = "https://raw.githubusercontent.com/"
 SAMPLE = Path(__file__).with_name("sample")
@@ -128,7 +128,10 @@ SOURCES = {
         ),
     ),
 }
-NAMES = (*SOURCES, "sample")
+NAMES = (*SOURCES, "ontonotes", "sample")
+
+
+_ONTONOTES_SPLITS = (("train",), ("development", "dev"), ("test",))
 
 
 def load_corpus(name: str, data_dir: Path | None = None) -> Corpus:
@@ -137,10 +140,12 @@ def load_corpus(name: str, data_dir: Path | None = None) -> Corpus:
         return Corpus(
             name, *(formats.read(SAMPLE / f"{s}.jsonl") for s in ("train", "dev", "test"))
         )
-    if name not in SOURCES:
+    if name not in NAMES:
         raise ChnerError(f"no corpus named {name!r}; choose from {', '.join(NAMES)}")
+    folder = Path(data_dir or os.environ.get("CHNER_DATA") or cache.folder("corpora"))
+    if name == "ontonotes":
+        return Corpus(name, *(_read_ontonotes(folder / name, split) for split in _ONTONOTES_SPLITS))
     source = SOURCES[name]
-    folder = Path(data_dir or os.environ.get("CHNER_DATA") or cache_folder() / "corpora")
     train = _read(source, source.train, folder)
     train, dev = (train, _read(source, source.dev, folder)) if source.dev else hold_out(train)
     return Corpus(name, train, dev, _read(source, source.test, folder))
@@ -163,6 +168,24 @@ def _read(source: Source, split: Split, data_dir: Path) -> Sequence[Sentence]:
         replace(sentence, entities=tuple(e for e in sentence.entities if e.label.endswith(suffix)))
         for sentence in sentences
     ]
+
+
+def _read_ontonotes(folder: Path, names: tuple[str, ...]) -> list[Sentence]:
+    """The user's own copy. A full release also has other languages, and each file twice."""
+    files = [
+        path
+        for name in names
+        for split in sorted(folder.glob(f"**/{name}"))
+        for path in sorted(split.rglob("[!.]*_conll"))
+        if not {"english", "arabic"}.intersection(path.relative_to(folder).parts)
+    ]
+    if not files:
+        raise ChnerError(
+            f"no *_conll files in a folder named {names[0]} under {folder}. OntoNotes is licensed "
+            "by the LDC: put your own copy there, with its train, development and test folders."
+        )
+    gold = [path for path in files if path.name.endswith("gold_conll")]
+    return [sentence for path in gold or files for sentence in formats.read(path, "ontonotes")]
 
 
 def _content(path: Path, member: str | None) -> bytes:

@@ -1,6 +1,7 @@
 """What a model learns from: windows of text with their tags and entity counts."""
 
 import itertools
+from bisect import bisect_left
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -26,9 +27,10 @@ def make_examples(sentences: Sequence[Sentence], labels: Sequence[str], size: in
     for index, sentence in enumerate(sentences):
         spans = without_overlaps(span for span in sentence.entities if span.label in labels)
         tags = np.array([tag_ids[tag] for tag in tags_from_spans(spans, len(sentence.text))])
+        starts = sorted(span.start for span in sentence.entities)
         for window in windows(sentence.text, size):
             start, end = window.start, window.end
-            count = sum(start <= span.start < end for span in sentence.entities)
+            count = bisect_left(starts, end) - bisect_left(starts, start)
             examples.append(
                 Example(index, window, sentence.text[start:end], tags[start:end], count)
             )

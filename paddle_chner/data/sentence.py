@@ -15,6 +15,16 @@ class Span(NamedTuple):
     label: str
 
 
+class Entity(NamedTuple):
+    """A prediction: a span, its text, and the probability of exactly that span and label."""
+
+    start: int
+    end: int
+    label: str
+    text: str
+    score: float
+
+
 @dataclass(frozen=True, slots=True)
 class Sentence:
     """One record of a file. It may well be a paragraph or a whole document."""
@@ -25,15 +35,20 @@ class Sentence:
     ill_formed_tags: int = field(default=0, compare=False)
     fields: Mapping[str, Any] = field(default_factory=dict, compare=False)
 
+    def describe(self, span: Span) -> dict[str, Any]:
+        return {**span._asdict(), "text": self.text[span.start : span.end]}
+
     def to_record(self) -> dict[str, Any]:
-        entities = [
-            {**span._asdict(), "text": self.text[span.start : span.end]} for span in self.entities
-        ]
+        entities = [self.describe(span) for span in self.entities]
         return {**self.fields, "text": self.text, "entities": entities}
 
 
 def labels_of(sentences: Iterable[Sentence]) -> list[str]:
     return sorted({span.label for sentence in sentences for span in sentence.entities})
+
+
+def mentions(sentences: Iterable[Sentence]) -> set[str]:
+    return {s.text[start:end] for s in sentences for start, end, _ in s.entities}
 
 
 def without_overlaps(spans: Iterable[Span]) -> list[Span]:

@@ -13,7 +13,7 @@ class Decoder:
     """One decoder serves both heads: a softmax is a CRF whose legal transitions score zero."""
 
     def __init__(self, labels: Sequence[str], transitions: np.ndarray | None = None) -> None:
-        self.tags = tag_names(labels)
+        self.labels, self.tags = list(labels), tag_names(labels)
         self.transitions = _illegal_transitions(self.tags)
         if transitions is not None:
             self.transitions += transitions

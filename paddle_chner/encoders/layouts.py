@@ -61,7 +61,7 @@ def convert(checkpoint: Arrays, architecture: Architecture, origin: Path) -> Arr
             array = np.hstack([take(theirs.replace("*", part)) for part in _PROJECTIONS[layout]])
         else:
             array = take(theirs)
-        weights[ours] = np.require(array, np.float32, "CW")
+        weights[ours] = np.require(array, np.float32, ["C", "W"])
     # Layers or tables that the config does not mention would be ignored without a word.
     for name in checkpoint:
         if name.startswith(("encoder.", "embeddings.")) and not name.endswith("_ids"):

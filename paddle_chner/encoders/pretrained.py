@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from paddle_chner.arrays import Arrays, load_arrays
 from paddle_chner.config import explain
-from paddle_chner.data.vocabulary import END, START, UNKNOWN
+from paddle_chner.data.vocabulary import END, START, UNKNOWN, Vocabulary
 from paddle_chner.encoders import layouts
 from paddle_chner.encoders.architecture import Architecture
 from paddle_chner.encoders.pickles import load_pickled_arrays
@@ -49,6 +49,10 @@ def load_pretrained(name: str) -> Pretrained:
         architecture.layer_norm_eps = 1e-12  # PaddleNLP's ErnieModel ignores the config's
     weights = layouts.convert(checkpoint, architecture, files.weights)
     return Pretrained(architecture, tokens, weights)
+
+
+def load_vocabulary(name: str) -> Vocabulary:
+    return Vocabulary(read_tokens(locate(name).vocabulary))
 
 
 def read_tokens(path: Path) -> list[str]:

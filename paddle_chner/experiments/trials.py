@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import logging
 import re
 import shutil
 import tempfile
@@ -14,10 +13,13 @@ from paddle_chner.config import Recipe, Settings, load_recipe
 from paddle_chner.data.corpus import Corpus
 from paddle_chner.encoders.sources import short_name
 from paddle_chner.errors import ChnerError
+from paddle_chner.progress import log
 from paddle_chner.runs import Metrics, Run, conflicts
-from paddle_chner.training.trainer import Options, train
+from paddle_chner.training.recording import Options
+from paddle_chner.training.trainer import train
 
 _LONGEST_NAME = 120
+_SOURCES = ("encoder.name", "glyphs.font")  # naming a file never adds its part to a model
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,7 @@ def choose_models(names: Sequence[str], corpus: str, overrides: Settings) -> lis
     def applies(key: str, recipe: Recipe) -> bool:
         section = key.partition(".")[0]
         holders = [other for other in recipes.values() if getattr(other, section, None)]
-        return recipe in holders or not (holders or section == "encoder")
+        return recipe in holders or not (holders or key in _SOURCES)
 
     models = []
     for name, recipe in recipes.items():
@@ -68,6 +70,8 @@ def _model_name(recipe_name: str, original: Recipe, recipe: Recipe) -> str:
     if recipe.encoder:
         name = f"{short_name(recipe.encoder.name)}-{recipe_name}".removesuffix("-plain")
     for key, value in sorted(recipe.differences(original).items()):
+        if key == "glyphs.font" and value:
+            value = Path(value).stem
         if key not in ("encoder.name", "train.seed"):
             name += f"+{key}=" + re.sub(r'["\[\] ]', "", json.dumps(value, ensure_ascii=False))
     name = re.sub(r"[^\w.,+=-]", "_", name)
@@ -91,7 +95,7 @@ def _branch_from_shorter_run(recipe: Recipe, folder: Path) -> None:
                 shorter[len(metrics["epochs"])] = run
     if shorter:
         source = shorter[max(shorter)]
-        logging.info("Continuing from %s", source.folder)
+        log.info("Continuing from %s", source.folder)
         folder.parent.mkdir(exist_ok=True)
         with source.locked(), tempfile.TemporaryDirectory(prefix=".", dir=folder.parent) as drafts:
             shutil.copytree(source.folder, Path(drafts, "run")).rename(folder)

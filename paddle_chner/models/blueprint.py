@@ -12,6 +12,7 @@ class Blueprint(BaseModel):
     labels: list[str] = Field(min_length=1)
     window: PositiveInt  # the most characters read at once
     architecture: Architecture | None
+    pictured: str = ""  # the characters that have pictures
     tokens: list[str]
 
     @model_validator(mode="after")

@@ -17,12 +17,8 @@ class Dropout(nn.Layer):
         super().__init__()
         self.rate = rate
 
-    @property
-    def active_rate(self) -> float:
-        return self.rate if self.training else 0.0
-
     def forward(self, x: Tensor) -> Tensor:
-        return backend().dropout(x, rate=self.active_rate)
+        return backend().dropout(x, rate=self.rate if self.training else 0.0)
 
 
 class Context(nn.Layer):
@@ -35,8 +31,10 @@ class Context(nn.Layer):
         self.network = network(width, settings.size, direction="bidirectional")
         self.width = 2 * settings.size
 
-    def forward(self, features: Tensor, lengths: np.ndarray) -> Tensor:
-        return backend().recurrent(self.dropout(features), self.network, lengths=lengths)
+    def forward(self, features: list[Tensor], lengths: np.ndarray) -> Tensor:
+        """The features stay apart, so that no gradient is computed for frozen ones."""
+        dropped = [self.dropout(part) for part in features]
+        return backend().recurrent(dropped, self.network, lengths=lengths)
 
 
 def classifier(width: int, classes: int) -> nn.Layer:

@@ -4,8 +4,9 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from paddle_chner.arrays import load_arrays, save_arrays
+from paddle_chner.arrays import Arrays, load_arrays, save_arrays
 from paddle_chner.config import explain
+from paddle_chner.data.pictures import SIZE
 from paddle_chner.errors import ChnerError
 from paddle_chner.models.blueprint import Blueprint
 from paddle_chner.models.state import named_tensors, restore, to_arrays
@@ -14,10 +15,12 @@ from paddle_chner.storage import check_format, read_json, write_json
 
 FORMAT_VERSION = 1
 BLUEPRINT, WEIGHTS = "model.json", "weights.safetensors"
+_PICTURES = "glyphs.pictures"
 
 
 def save_model(tagger: Tagger, folder: Path) -> None:
-    save_arrays(folder / WEIGHTS, to_arrays(named_tensors(tagger)))
+    pictures = {_PICTURES: tagger.glyphs.pictures.pixels} if tagger.glyphs else {}
+    save_arrays(folder / WEIGHTS, to_arrays(named_tensors(tagger)) | pictures)
     blueprint = tagger.blueprint.model_dump(mode="json")
     write_json(folder / BLUEPRINT, {"format_version": FORMAT_VERSION, **blueprint})
 
@@ -41,15 +44,20 @@ def load_model(path: Path) -> Tagger:
     except ValidationError as error:
         raise ChnerError(f"{folder / BLUEPRINT} is damaged: {explain(error)}") from error
     arrays = load_arrays(folder / WEIGHTS)
-    encoder = {
-        name.removeprefix("encoder."): array
-        for name, array in arrays.items()
-        if name.startswith("encoder.")
-    }
+    encoder = encoder_weights(arrays)
     if blueprint.architecture:
         blueprint.architecture.check(encoder, folder / WEIGHTS)
-    tagger = Tagger(blueprint, encoder)
+    pixels = arrays.get(_PICTURES)
+    shape = (2 + len(blueprint.pictured), SIZE, SIZE)
+    if blueprint.recipe.glyphs and (pixels is None or pixels.shape != shape):
+        raise ChnerError(f"{folder / WEIGHTS} is damaged: its pictures do not match {BLUEPRINT}")
+    tagger = Tagger(blueprint, encoder, pixels)
     others = {n: t for n, t in named_tensors(tagger).items() if not n.startswith("encoder.")}
     restore(others, arrays, folder / WEIGHTS)
     tagger.eval()
     return tagger
+
+
+def encoder_weights(arrays: Arrays) -> Arrays:
+    prefix = "encoder."
+    return {n.removeprefix(prefix): array for n, array in arrays.items() if n.startswith(prefix)}

@@ -10,15 +10,18 @@ from paddle import Tensor, nn
 from paddle_chner.arrays import Arrays
 from paddle_chner.data.batch import Batch
 from paddle_chner.data.examples import Example, sentence_classes
+from paddle_chner.data.pictures import Pictures
 from paddle_chner.data.tags import tag_names
 from paddle_chner.data.vocabulary import Vocabulary
 from paddle_chner.decoding.decoder import Decoder
 from paddle_chner.models.blueprint import Blueprint
 from paddle_chner.models.encoder import Encoder
+from paddle_chner.models.glyphs.features import Glyphs
 from paddle_chner.models.heads.crf import CrfHead
 from paddle_chner.models.heads.softmax import SoftmaxHead
 from paddle_chner.models.joint import JointLoss
 from paddle_chner.models.layers import Context, Dropout, classifier
+from paddle_chner.models.ops.bridge import as_tensor
 
 
 class Scores(NamedTuple):
@@ -27,7 +30,9 @@ class Scores(NamedTuple):
 
 
 class Tagger(nn.Layer):
-    def __init__(self, blueprint: Blueprint, encoder_weights: Arrays) -> None:
+    def __init__(
+        self, blueprint: Blueprint, encoder_weights: Arrays, pixels: np.ndarray | None = None
+    ) -> None:
         """The encoder takes its weights over, uncopied. The other parts start at random."""
         super().__init__()
         recipe = blueprint.recipe
@@ -43,6 +48,10 @@ class Tagger(nn.Layer):
             width = recipe.embedding.size
             spread = nn.initializer.Normal(std=width**-0.5)
             self.embedding = nn.Embedding(len(blueprint.tokens), width, weight_attr=spread)
+        self.glyphs: Glyphs | None = None
+        if recipe.glyphs and pixels is not None:
+            self.glyphs = Glyphs(recipe.glyphs, Pictures(blueprint.pictured, pixels))
+            width += self.glyphs.network.width
         self.context = Context(width, recipe.context) if recipe.context else None
         self.dropout = Dropout(recipe.head.dropout)
         head = CrfHead if recipe.head.kind == "crf" else SoftmaxHead
@@ -58,13 +67,18 @@ class Tagger(nn.Layer):
         sentence_scores = None
         if self.encoder is None:
             features = self.embedding(paddle.to_tensor(batch.ids))
+        elif batch.frozen is not None:
+            features = as_tensor(batch.frozen)
         else:
             features, openings = self.encoder(batch)
             if self.class_edges:
                 pooled = self.dropout(self.encoder.pool(openings))
                 sentence_scores = self.sentence_head(pooled).astype("float32")
+        parts = [features] if self.glyphs is None else [features, self.glyphs(batch.text)]
         if self.context is not None:
-            features = self.context(features, batch.lengths)
+            features = self.context(parts, batch.lengths)
+        elif len(parts) > 1:
+            features = paddle.concat(parts, axis=1)
         return Scores(self.head(self.dropout(features)), sentence_scores)
 
     def losses(self, scores: Scores, examples: Sequence[Example]) -> Tensor:

@@ -1,7 +1,10 @@
 """The VisualDL log. Every model writes the same tags, so that their curves overlay."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
+import numpy as np
+from PIL.Image import Image
 from visualdl import LogWriter
 
 from paddle_chner.config import Settings
@@ -29,6 +32,12 @@ class Board:
         for epoch in history.epochs[self.epochs :]:
             self._add_epoch(epoch)
         self.writer.flush()
+
+    def add_picture(self, tag: str, picture: Image) -> None:
+        self.writer.add_image(tag, np.asarray(picture.convert("RGB")), self.epochs)
+
+    def add_embeddings(self, tag: str, vectors: np.ndarray, names: Sequence[str]) -> None:
+        self.writer.add_embeddings(tag, vectors.tolist(), list(names))
 
     def close(self) -> None:
         self.writer.close()

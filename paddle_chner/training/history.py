@@ -35,13 +35,19 @@ class History(BaseModel):
 
     @property
     def best_epoch(self) -> int:
-        """From 1. The earliest wins a tie."""
-        return self.merits.index(max(self.merits)) + 1
+        """From 1. The dev loss breaks ties, which a small dev set is full of."""
+        ranks = [(merit, -e["dev_loss"]) for merit, e in zip(self.merits, self.epochs, strict=True)]
+        return ranks.index(max(ranks)) + 1
 
     @property
     def at_best(self) -> bool:
         """Whether the weights are now those of the best epoch."""
         return bool(self.epochs) and not self.open_steps and self.best_epoch == len(self.epochs)
+
+    def stalled(self, patience: int | None) -> bool:
+        """Whether the dev loss has gone `patience` epochs without a new low."""
+        losses = [epoch["dev_loss"] for epoch in self.epochs]
+        return bool(patience and losses and len(losses) - 1 - losses.index(min(losses)) >= patience)
 
     def close_epoch(self, validation: Validation) -> None:
         steps = self.open_steps

@@ -14,19 +14,18 @@ from typing import Protocol
 
 import numpy as np
 from paddle import Tensor, nn
-from tqdm import tqdm
 
 from paddle_chner import runtime
 from paddle_chner.config import TrainSettings
 from paddle_chner.data.batch import chunks
 from paddle_chner.errors import ChnerError
+from paddle_chner.progress import progress_bar
 from paddle_chner.training.checkpoint import Checkpoint
 from paddle_chner.training.history import Epoch, History, Step, Validation
 from paddle_chner.training.optimizers import Optimizer, learning_rate
 from paddle_chner.training.signals import Caught
 from paddle_chner.training.stopwatch import Stopwatch
 
-CHECKPOINT_SECONDS = 180.0
 _ORDER, _NOISE = 1, 2  # separate streams of random numbers
 
 
@@ -47,7 +46,7 @@ def fit(
     settings: TrainSettings,
     checkpoint_path: Path,
     report: Callable[[History], None],
-    checkpoint_seconds: float = CHECKPOINT_SECONDS,
+    checkpoint_seconds: float,
 ) -> History:
     runtime.keep_freed_memory()
     optimizer = Optimizer(task.model, settings)
@@ -57,9 +56,11 @@ def fit(
     if history.at_best:  # the run may have died between its checkpoint and its model
         task.keep()
     stopwatch, saved_at = Stopwatch(), time.monotonic()
-    bar = _progress_bar(settings.epochs * sum(task.sizes), history)
-    with bar, stopwatch.continued, Caught(signal.SIGINT, signal.SIGTERM) as interrupted:
-        while len(history.epochs) < settings.epochs:
+    done = sum(step.characters for step in history.steps)
+    bar = progress_bar("training", settings.epochs * sum(task.sizes), done)
+    interrupted = Caught(signal.SIGINT, signal.SIGTERM, notice="\nSaving, then stopping...\n")
+    with bar, stopwatch.continued, interrupted:
+        while len(history.epochs) < settings.epochs and not history.stalled(settings.patience):
             task.model.train()
             bar.set_description(f"epoch {len(history.epochs) + 1}/{settings.epochs}", False)
             batches = epoch_batches(len(task.sizes), settings, len(history.epochs))
@@ -87,6 +88,8 @@ def fit(
                 task.keep()
             report(history)
             bar.write(_summary(history.epochs[-1]), file=sys.stderr)
+    if interrupted:
+        raise KeyboardInterrupt
     return history
 
 
@@ -135,17 +138,6 @@ def _require_finite(value: float, step: int) -> None:
             "The last checkpoint and the best model so far are intact. "
             "Try a lower train.learning_rate."
         )
-
-
-def _progress_bar(total: int, history: History) -> tqdm:
-    return tqdm(
-        total=total,
-        initial=sum(step.characters for step in history.steps),
-        bar_format="{desc}{percentage:3.0f}%|{bar}| {remaining} left{postfix}",
-        mininterval=0.2 if sys.stderr.isatty() else 30,
-        smoothing=0,
-        leave=False,
-    )
 
 
 def _summary(epoch: Epoch) -> str:

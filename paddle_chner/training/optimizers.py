@@ -1,6 +1,7 @@
 """Optimizers whose state goes by parameter name, so that a checkpoint is a flat set of arrays."""
 
 import math
+from typing import Any
 
 import paddle
 from paddle import Tensor, nn
@@ -15,7 +16,9 @@ class Optimizer:
     def __init__(self, model: nn.Layer, settings: TrainSettings) -> None:
         self.settings = settings
         self.parameters = {n: p for n, p in model.named_parameters() if not p.stop_gradient}
-        self.rules = {name: Adam(p.shape) for name, p in self.parameters.items()}
+        self.rules = {
+            name: _RULES[settings.optimizer](p.shape) for name, p in self.parameters.items()
+        }
 
     def state(self) -> dict[str, Tensor]:
         return {
@@ -67,5 +70,62 @@ class Adam:
         )
 
 
+class Adafactor:
+    """Shazeer and Stern (2018), algorithms 4 and 5, with the schedule as the relative step size.
+
+    A matrix keeps only the row and column sums of its squared gradients.
+    """
+
+    FLOOR, LEAST_SCALE, DECAY = 1e-30, 1e-3, 0.8
+
+    def __init__(self, shape: list[int]) -> None:
+        self.rows, self.columns = paddle.zeros(shape[:1]), paddle.zeros(shape[1:] or [1])
+
+    def update(
+        self, weight: Tensor, gradient: Tensor, number: int, rate: float, scale: float, keep: float
+    ) -> None:
+        ops, pace = backend(), number**-self.DECAY
+        # A vector is one column, for which the factors are exact.
+        height, width = len(self.rows), len(self.columns)
+        gradient = gradient.reshape([height, width])
+        by_row, by_column = ops.square_sums(gradient, paddle.ones([width]))
+        self.rows.lerp_(scale**2 * by_row + width * self.FLOOR, pace)
+        self.columns.lerp_(scale**2 * by_column + height * self.FLOOR, pace)
+        # The update is the gradient times the square roots of these, by row and by column.
+        rows, columns = self.columns.sum() / self.rows, 1 / self.columns
+        update_squares = (ops.square_sums(gradient, columns)[0] * rows).mean().item() / width
+        excess = max(1, scale * math.sqrt(update_squares))
+        step = rate * max(self.LEAST_SCALE, ops.norm([weight]) / math.sqrt(height * width))
+        ops.descend(
+            weight, gradient, rows.sqrt() * (step * scale / excess), columns.sqrt(), keep=keep
+        )
+
+
+class RMSprop:
+    """With Keras's constants, as in the glyph paper's autoencoder."""
+
+    DECAY, EPSILON = 0.9, 1e-7
+
+    def __init__(self, shape: list[int]) -> None:
+        self.square = paddle.zeros(shape)
+
+    def update(
+        self, weight: Tensor, gradient: Tensor, number: int, rate: float, scale: float, keep: float
+    ) -> None:
+        self.square.scale_(self.DECAY).add_(gradient.square().scale_((1 - self.DECAY) * scale**2))
+        direction = gradient / self.square.sqrt().scale_(bias=self.EPSILON)
+        weight.scale_(keep).subtract_(direction.scale_(rate * scale))
+
+
+_RULES: dict[str, Any] = {"adam": Adam, "adafactor": Adafactor, "rmsprop": RMSprop}
+
+
 def learning_rate(settings: TrainSettings, steps_done: int) -> float:
-    return settings.learning_rate
+    """No schedule depends on the number of epochs, so a finished run can be extended."""
+    if settings.schedule == "constant":
+        return settings.learning_rate
+    # Loshchilov and Hutter (2017), each period twice the last, as TensorFlow's default has it.
+    period = settings.first_decay_steps
+    while steps_done >= period:
+        steps_done, period = steps_done - period, 2 * period
+    return settings.learning_rate * (1 + math.cos(math.pi * steps_done / period)) / 2

@@ -1,6 +1,7 @@
 """A tagger's task: its loss on training examples, and its scores on a split."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,11 +11,13 @@ from paddle import Tensor
 
 from paddle_chner.data.batch import Batch, chunks
 from paddle_chner.data.corpus import Corpus
-from paddle_chner.data.examples import Example, make_examples
+from paddle_chner.data.examples import make_examples
 from paddle_chner.data.sentence import Sentence, Span
+from paddle_chner.errors import ChnerError
 from paddle_chner.evaluation.scores import score
 from paddle_chner.models.saving import save_model
 from paddle_chner.models.tagger import Scores, Tagger
+from paddle_chner.training.feature_cache import cached_features
 from paddle_chner.training.history import Validation
 
 _SCORING_CHARACTERS = 2048
@@ -28,12 +31,27 @@ class Assessment(NamedTuple):
 class Split:
     """Sentences, ready for one tagger."""
 
-    def __init__(self, tagger: Tagger, sentences: Sequence[Sentence]) -> None:
+    def __init__(
+        self, tagger: Tagger, sentences: Sequence[Sentence], encoder_checksum: str | None = None
+    ) -> None:
+        """Given the checksum of a frozen encoder, that encoder's output comes from the cache."""
         self.tagger, self.sentences = tagger, sentences
         self.examples = make_examples(sentences, tagger.blueprint.labels, tagger.blueprint.window)
+        self.sizes = [len(example.text) for example in self.examples]
+        if not self.examples:
+            raise ChnerError("one of the splits holds only empty texts")
+        self.features = None
+        if tagger.encoder and tagger.encoder.settings.frozen and encoder_checksum:
+            texts = [example.text for example in self.examples]
+            self.features = cached_features(
+                tagger.encoder, tagger.vocabulary, texts, encoder_checksum
+            )
 
-    def run(self, examples: Sequence[Example]) -> tuple[Batch, Scores, Tensor]:
+    def run(self, indices: Sequence[int]) -> tuple[Batch, Scores, Tensor]:
+        examples = [self.examples[index] for index in indices]
         batch = Batch.pack([example.text for example in examples], self.tagger.vocabulary)
+        if self.features:
+            batch = replace(batch, frozen=np.concatenate([self.features[i] for i in indices]))
         scores = self.tagger(batch)
         return batch, scores, self.tagger.losses(scores, examples)
 
@@ -42,9 +60,10 @@ class Split:
         decoder = self.tagger.decoder()
         rows = [np.empty((len(s.text), len(decoder.tags)), np.float32) for s in self.sentences]
         loss, right_classes = 0.0, 0
-        for examples in chunks(self.examples, lambda e: len(e.text), _SCORING_CHARACTERS):
+        for indices in chunks(range(len(self.sizes)), self.sizes.__getitem__, _SCORING_CHARACTERS):
+            examples = [self.examples[index] for index in indices]
             with paddle.no_grad():
-                batch, scores, losses = self.run(examples)
+                batch, scores, losses = self.run(indices)
             loss += losses.sum().item()
             for (index, window, *_), part in zip(
                 examples, batch.unpack(scores.tags.numpy()), strict=True
@@ -70,13 +89,16 @@ class Split:
 
 
 class Tagging:
-    def __init__(self, tagger: Tagger, corpus: Corpus, model_folder: Path) -> None:
+    def __init__(
+        self, tagger: Tagger, corpus: Corpus, model_folder: Path, encoder_checksum: str | None
+    ) -> None:
         self.model, self.model_folder = tagger, model_folder
-        self.train, self.dev = Split(tagger, corpus.train), Split(tagger, corpus.dev)
-        self.sizes: Sequence[int] = [len(example.text) for example in self.train.examples]
+        self.train = Split(tagger, corpus.train, encoder_checksum)
+        self.dev = Split(tagger, corpus.dev, encoder_checksum)
+        self.sizes: Sequence[int] = self.train.sizes
 
     def losses(self, indices: Sequence[int]) -> Tensor:
-        return self.train.run([self.train.examples[index] for index in indices])[2]
+        return self.train.run(indices)[2]
 
     def validate(self) -> Validation:
         measures = self.dev.assess("dev").measures

@@ -1,53 +1,62 @@
 """A whole run: start or resume it, choose its epoch on dev, and score test once."""
 
-import json
-import logging
+from collections import Counter
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from paddle_chner import environment, runtime
 from paddle_chner.config import Recipe
 from paddle_chner.data.corpus import Corpus
-from paddle_chner.encoders.pretrained import load_pretrained
+from paddle_chner.data.formats.writers import json_line
+from paddle_chner.data.sentence import mentions
 from paddle_chner.encoders.sources import short_name
 from paddle_chner.models.saving import load_model
 from paddle_chner.models.tagger import Tagger
+from paddle_chner.progress import log
 from paddle_chner.runs import Metrics, Run
 from paddle_chner.storage import write_text
 from paddle_chner.training.assembly import new_tagger
 from paddle_chner.training.board import Board
-from paddle_chner.training.history import History
-from paddle_chner.training.loop import CHECKPOINT_SECONDS, fit
+from paddle_chner.training.recording import Options, fit_and_record
 from paddle_chner.training.tagging import Split, Tagging
+from paddle_chner.training.transfer import continued_tagger
+
+_GLYPHS_SHOWN = 1000
 
 
-@dataclass(frozen=True)
-class Options:
-    """How a run is carried out. None of this is part of its recipe."""
-
-    device: str = "auto"
-    keep_optimizer: bool = False
-    checkpoint_seconds: float = CHECKPOINT_SECONDS
-
-
-def train(recipe: Recipe, corpus: Corpus, folder: Path, options: Options) -> Metrics:
+def train(
+    recipe: Recipe, corpus: Corpus, folder: Path, options: Options, init: Path | None = None
+) -> Metrics:
     runtime.start(options.device)
-    tagger, checksums = _prepare(recipe, corpus)
+    tagger, checksums = (
+        continued_tagger(recipe, corpus.train, init)
+        if init
+        else new_tagger(recipe, corpus.train, options)
+    )
+    checksums |= corpus.checksums()
     recipe, run = tagger.blueprint.recipe, Run(folder)
     with run.locked():
-        earlier = run.read_metrics()
-        if earlier:
-            run.check_continuable(earlier, recipe, checksums)
-        if earlier and earlier["finished"] and earlier["recipe"]["train"] == dict(recipe.train):
-            logging.info("%s is already finished", folder)
-            metrics = earlier
+        metrics = run.read_metrics()
+        if metrics:
+            run.check_continuable(metrics, recipe, checksums)
+        if metrics and metrics["finished"] and _epochs(metrics) == recipe.train.epochs:
+            log.info("%s is already finished", folder)
         else:
-            logging.info("%s %s", "Resuming" if run.checkpoint.exists() else "Training", folder)
-            metrics = _opening_metrics(recipe, corpus, checksums, earlier)
-            _fit(Tagging(tagger, corpus, run.model), run, metrics, options)
-            del tagger
-            metrics |= _score_test(run, corpus)
+            log.info("%s %s", "Resuming" if run.checkpoint.exists() else "Training", folder)
+            metrics = _opening_metrics(recipe, corpus, checksums, metrics)
+            run.write_metrics(metrics)
+            run.write_recipe(recipe)
+            inherited = Run.around(init).read_mentions() if init else None
+            run.write_mentions(mentions(corpus.train) | (inherited or set()))
+            with closing(Board(folder, recipe.settings())) as board:
+                task = Tagging(tagger, corpus, run.model, checksums.get("encoder"))
+                fit_and_record(task, recipe.train, run, metrics, board, options)
+                del task, tagger
+                # The model as saved, so that the figures are the ones that its users get.
+                best = load_model(run.model)
+                _show_glyphs(best, corpus, board)
+            metrics |= _score_test(best, run, corpus, checksums.get("encoder"))
             metrics |= {"finished": True, "optimizer_kept": options.keep_optimizer}
             run.write_metrics(metrics)
         if not metrics["optimizer_kept"]:
@@ -55,10 +64,8 @@ def train(recipe: Recipe, corpus: Corpus, folder: Path, options: Options) -> Met
     return metrics
 
 
-def _prepare(recipe: Recipe, corpus: Corpus) -> tuple[Tagger, dict[str, str]]:
-    encoder = load_pretrained(recipe.encoder.name) if recipe.encoder else None
-    checksums = corpus.checksums() | ({"encoder": encoder.checksum()} if encoder else {})
-    return new_tagger(recipe, corpus.train, encoder), checksums
+def _epochs(metrics: Metrics) -> int:
+    return metrics["recipe"]["train"]["epochs"]
 
 
 def _opening_metrics(
@@ -80,31 +87,21 @@ def _opening_metrics(
     }
 
 
-def _fit(task: Tagging, run: Run, metrics: Metrics, options: Options) -> None:
-    recipe = task.model.blueprint.recipe
-    run.write_metrics(metrics)
-    run.write_recipe(recipe)
-
-    def report(history: History) -> None:
-        board.catch_up(history)
-        if len(history.epochs) != len(metrics["epochs"]):
-            best = history.best_epoch if history.epochs else None
-            metrics.update(epochs=list(history.epochs), best_epoch=best)
-            run.write_metrics(metrics)
-
-    with closing(Board(run.folder, recipe.settings())) as board:
-        report(fit(task, recipe.train, run.checkpoint, report, options.checkpoint_seconds))
+def _show_glyphs(tagger: Tagger, corpus: Corpus, board: Board) -> None:
+    if tagger.glyphs:
+        counts = Counter(character for sentence in corpus.train for character in sentence.text)
+        pictured = sorted(tagger.blueprint.pictured, key=lambda character: -counts[character])
+        shown = "".join(pictured[:_GLYPHS_SHOWN])
+        board.add_embeddings("glyphs", tagger.glyphs(shown).numpy(), shown)
 
 
-def _score_test(run: Run, corpus: Corpus) -> Metrics:
-    """With the model as saved, so that the figure is the one that its users get."""
+def _score_test(tagger: Tagger, run: Run, corpus: Corpus, encoder_checksum: str | None) -> Metrics:
     if not corpus.test:
         return {}
-    measures, entities = Split(load_model(run.model), corpus.test).assess("test")
-    records = (
-        replace(sentence, entities=tuple(found)).to_record()
+    measures, entities = Split(tagger, corpus.test, encoder_checksum).assess("test")
+    lines = (
+        json_line(replace(sentence, entities=tuple(found)).to_record())
         for sentence, found in zip(corpus.test, entities, strict=True)
     )
-    lines = (json.dumps(record, ensure_ascii=False) + "\n" for record in records)
     write_text(run.test_predictions, "".join(lines))
     return measures

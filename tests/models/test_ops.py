@@ -52,12 +52,14 @@ def test_attention_per_sentence_equals_padded_attention(spread):
 
 
 @pytest.mark.parametrize("network", [paddle.nn.LSTM, paddle.nn.GRU])
-def test_recurrent(network):
-    layer = network(7, 11, direction="bidirectional")
+@pytest.mark.parametrize("size", [11, 16])
+def test_recurrent(network, size):
+    layer = network(7, size, direction="bidirectional")
     ours, theirs = (
-        lambda x, ops=ops: ops.recurrent(x, layer, lengths=LENGTHS) for ops in (cpu, portable)
+        lambda x, y, ops=ops: ops.recurrent([x, y], layer, lengths=LENGTHS)
+        for ops in (cpu, portable)
     )
-    assert_same(ours, theirs, [(ROWS, 7)], layer.parameters())
+    assert_same(ours, theirs, [(ROWS, 4), (ROWS, 3)], layer.parameters())
 
 
 @pytest.mark.parametrize(
@@ -69,25 +71,19 @@ def test_recurrent(network):
     ],
 )
 def test_gradients_under_dropout_match_finite_differences(operation, shapes, settings):
-    random = np.random.default_rng(1)
-    directions = [paddle.to_tensor(random.standard_normal(shape), "float32") for shape in shapes]
+    def seeded(*inputs):
+        runtime.seed(7)
+        return operation(*inputs, rate=0.4, **settings).sin().sum()
 
-    def moved(step):
-        def run(*inputs):
-            runtime.seed(7)
-            shifted = (x + step * d for x, d in zip(inputs, directions, strict=True))
-            return operation(*shifted, rate=0.4, **settings).square().sum()
-
-        return outcome(run, shapes)
-
-    value, *gradients = moved(0)
-    slope = sum((g * d.numpy()).sum() for g, d in zip(gradients, directions, strict=True))
-    projection = np.random.default_rng(0)
-    for shape in shapes:
-        projection.standard_normal(shape)
-    difference = (moved(0.005)[0] - moved(-0.005)[0]) / 0.01 * projection.standard_normal()
-    assert value > 0
-    assert slope == pytest.approx(difference, rel=0.01)
+    paddle.seed(0)
+    inputs, directions = ([paddle.randn(shape) for shape in shapes] for _ in range(2))
+    pairs = list(zip(inputs, directions, strict=True))
+    ahead, behind = (seeded(*(x + step * d for x, d in pairs)).item() for step in (0.002, -0.002))
+    for x in inputs:
+        x.stop_gradient = False
+    seeded(*inputs).backward()
+    slope = sum((x.grad * direction).sum().item() for x, direction in pairs)
+    assert slope == pytest.approx((ahead - behind) / 0.004, rel=0.01)
 
 
 def test_dropout_drops_its_share_and_keeps_the_mean():
@@ -104,3 +100,53 @@ def test_nan_is_not_swallowed(activation):
     assert (
         cpu.linear(x, paddle.ones([40, 40]), paddle.ones([40]), activation=activation).isnan().all()
     )
+
+
+@pytest.mark.parametrize(
+    ("size", "stride", "padding", "activation"),
+    [
+        (8, 2, "same", "sigmoid"),
+        (6, 1, "same", "relu"),
+        (8, 2, "valid", "leaky_relu"),
+        (7, 2, "valid", "relu"),
+    ],
+)
+def test_convolution(size, stride, padding, activation):
+    settings = {"stride": stride, "padding": padding, "activation": activation}
+    assert_same(
+        cpu.convolution, portable.convolution, [(3, size, size, 2), (18, 5), (5,)], **settings
+    )
+
+
+@pytest.mark.parametrize("filters", [1, 5])
+def test_upsampled_convolution(filters):
+    shapes = [(3, 4, 4, 2), (18, filters), (filters,)]
+    assert_same(
+        cpu.upsampled_convolution, portable.upsampled_convolution, shapes, activation="sigmoid"
+    )
+
+
+def test_max_pool():
+    assert_same(cpu.max_pool, portable.max_pool, [(3, 6, 6, 5)])
+
+
+@pytest.mark.parametrize("ops", [cpu, portable])
+@pytest.mark.parametrize("training", [True, False])
+def test_batch_norm_of_distinct_pictures_equals_paddles_over_every_repeat(ops, training):
+    places = paddle.to_tensor([0, 0, 0, 1, 2, 2])
+    shares = np.array([3, 1, 2]) / 6 if training else None
+    statistics = {
+        name: (paddle.full([5], 0.5), paddle.full([5], 2.0)) for name in ("ours", "theirs")
+    }
+
+    def ours(x, gain, bias):
+        settings = {"shares": shares, "momentum": 0.9, "epsilon": 1e-3}
+        return ops.batch_norm(x + 3, gain, bias, *statistics["ours"], **settings)[places]
+
+    def theirs(x, gain, bias):
+        return paddle.nn.functional.batch_norm(
+            x[places] + 3, *statistics["theirs"], gain, bias, training, 0.9, 1e-3, "NHWC"
+        )
+
+    assert_same(ours, theirs, [(3, 4, 4, 5), (5,), (5,)])
+    assert_close(paddle.stack(statistics["ours"]), paddle.stack(statistics["theirs"]))

@@ -1,11 +1,12 @@
 from contextlib import nullcontext
 
+import numpy as np
 import paddle
 import pytest
 
 from paddle_chner.config import TrainSettings
 from paddle_chner.models.ops import portable_only
-from paddle_chner.training.optimizers import Optimizer
+from paddle_chner.training.optimizers import Optimizer, learning_rate
 from tests.support import assert_close
 
 
@@ -42,3 +43,62 @@ def test_adam_with_decay_and_clipping_matches_paddles(path):
     assert scales == {True, False}
     for actual, expected in zip(ours.parameters(), theirs.parameters(), strict=True):
         assert_close(actual.numpy(), expected.numpy())
+
+
+def published_adafactor(x, gradients, rate):
+    """Algorithms 4 and 5 of Shazeer and Stern, line by line, in float64."""
+
+    def rms(values):
+        return np.sqrt(np.mean(values**2))
+
+    rows = columns = second = 0
+    for t, g in enumerate(gradients, 1):
+        beta, squares = 1 - t**-0.8, g**2 + 1e-30
+        if x.ndim == 2:
+            rows = beta * rows + (1 - beta) * squares.sum(axis=1)
+            columns = beta * columns + (1 - beta) * squares.sum(axis=0)
+            second = np.outer(rows, columns) / rows.sum()
+        else:
+            second = beta * second + (1 - beta) * squares
+        update = g / np.sqrt(second)
+        x = x - max(1e-3, rms(x)) * rate * update / max(1, rms(update))
+    return x
+
+
+def after_steps(name, start, gradients, rate):
+    layer = paddle.nn.ParameterList([paddle.nn.Parameter(paddle.to_tensor(start, "float32"))])
+    optimizer = Optimizer(layer, TrainSettings(optimizer=name, weight_decay=0))
+    for number, gradient in enumerate(gradients, 1):
+        (layer[0] * paddle.to_tensor(4 * gradient, "float32")).sum().backward()
+        optimizer.step(number, rate, scale=0.25)
+    return layer[0].numpy()
+
+
+@pytest.mark.parametrize("shape", [(7, 5), (7,)])
+@pytest.mark.parametrize("size", [0, 0.3])
+@pytest.mark.parametrize("path", [nullcontext, portable_only])
+def test_adafactor_follows_the_published_algorithm(shape, size, path):
+    random = np.random.default_rng(0)
+    start = size * random.normal(size=shape)
+    gradients = [random.normal(size=shape) * 10.0 ** random.integers(-3, 2) for _ in range(30)]
+    for gradient in gradients:
+        gradient[2] = 0  # such as an unused row of an embedding
+    expected = published_adafactor(start, gradients, 0.05)
+    with path():
+        actual = after_steps("adafactor", start, gradients, 0.05)
+    np.testing.assert_allclose(actual, expected, rtol=1e-3, atol=1e-8)
+
+
+def test_rmsprop_on_a_case_worked_by_hand():
+    # The average of the squares is 0.1 * 9 = 0.9, and then 0.9 * 0.9 + 0.1 * 1 = 0.91.
+    expected = 1 - 0.1 * 3 / 0.9**0.5 + 0.1 * 1 / 0.91**0.5
+    gradients = [np.array([3.0]), np.array([-1.0])]
+    assert after_steps("rmsprop", np.ones(1), gradients, 0.1) == pytest.approx([expected])
+
+
+def test_cosine_restarts_match_paddles_schedule():
+    settings = TrainSettings(schedule="cosine-restarts", first_decay_steps=10, learning_rate=0.3)
+    reference = paddle.optimizer.lr.CosineAnnealingWarmRestarts(0.3, T_0=10, T_mult=2)
+    for step in range(100):
+        assert learning_rate(settings, step) == pytest.approx(reference())
+        reference.step()

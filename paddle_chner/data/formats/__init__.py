@@ -1,25 +1,20 @@
 """Reading annotated text, in whichever format it comes."""
 
 import itertools
-import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from paddle_chner.data.formats import brat, columns, json_dialects, tsv, word_tag
+from paddle_chner.data.formats import brat, columns, json_dialects, ontonotes, tsv, word_tag
 from paddle_chner.data.formats.json_records import looks_like_json
 from paddle_chner.data.formats.source import decode, filled, reading, unix_newlines
 from paddle_chner.data.sentence import Sentence
 from paddle_chner.errors import ChnerError
 
-_LINE_FORMATS = {"tsv": tsv, "conll": columns, "word-tag": word_tag}
+_LINE_FORMATS = {"tsv": tsv, "conll": columns, "word-tag": word_tag, "ontonotes": ontonotes}
 FORMATS = (*_LINE_FORMATS, *json_dialects.DIALECTS, "brat")
 
 
-def read(
-    path: str | os.PathLike[str], format: str | None = None, encoding: str | None = None
-) -> list[Sentence]:
-    """Read an annotated file or a BRAT folder. Format and encoding are recognised unless named."""
-    path = Path(path)
+def read(path: Path, format: str | None = None, encoding: str | None = None) -> list[Sentence]:
     if format not in (None, *FORMATS):
         raise ChnerError(f"no format named {format!r}; choose from {', '.join(FORMATS)}")
     if not path.exists():

@@ -57,8 +57,9 @@ def _spans_in_unix_text(text: str, lines: list[str]) -> set[Span]:
 
 
 def _spans(text: str, lines: list[str]) -> Iterator[Span]:
+    read_until = 0
     for number, line in filled(lines):
-        if _OTHER_ANNOTATION.match(line):
+        if number <= read_until or _OTHER_ANNOTATION.match(line):
             continue
         if not (entity := _ENTITY.fullmatch(line)):
             raise BrokenRecord(number, "expected an entity such as 'T1<tab>PER 0 2<tab>张三'")
@@ -67,6 +68,10 @@ def _spans(text: str, lines: list[str]) -> Iterator[Span]:
         if any(text[a:b].strip() for a, b in zip(offsets[1::2], offsets[2::2], strict=False)):
             raise BrokenRecord(number, "the entity is discontinuous; annotate each part on its own")
         start, end = offsets[0], offsets[-1]
-        # An entity that runs over a line break is written with a space there.
+        # BRAT writes a line break inside an entity as a space. Other tools write it as it is.
+        last = number + text.count("\n", start, end)
+        continued = " ".join([mention or "", *lines[number:last]])
+        if continued.split() == text[start:end].split():
+            mention, read_until = continued, last
         agrees = not mention or mention.split() == text[start:end].split()
         yield checked_span(text, start, end, label, number, None if agrees else mention)

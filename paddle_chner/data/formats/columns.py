@@ -19,12 +19,12 @@ def recognises(line: str) -> bool:
 
 
 def parse(lines: Sequence[str]) -> Iterator[Sentence]:
-    blocks = _blocks(lines)
-    opening = list(itertools.islice(blocks, 50))
+    sentences = blocks(lines)
+    opening = list(itertools.islice(sentences, 50))
     sample = [rows for _, rows in opening]
     token_column, tag_column = _token_column(sample), _tag_column(sample)
     with_positions = _has_positions([row[0] for rows in sample for row in rows])
-    for line, rows in itertools.chain(opening, blocks):
+    for line, rows in itertools.chain(opening, sentences):
         try:
             tokens, tags = [row[token_column] for row in rows], [row[tag_column] for row in rows]
             sound = min(map(len, rows)) > 1 and all(map(is_tag, set(tags)))
@@ -47,7 +47,7 @@ def _fields(line: str) -> _Row:
     return [fields[0].strip(" ") or " ", *(field.strip(" ") for field in fields[1:] if field)]
 
 
-def _blocks(lines: Sequence[str]) -> Iterator[tuple[int, list[_Row]]]:
+def blocks(lines: Sequence[str]) -> Iterator[tuple[int, list[_Row]]]:
     """Each sentence's first line number and rows."""
     rows: list[_Row] = []
     for number, line in enumerate(itertools.chain(lines, [""]), 1):

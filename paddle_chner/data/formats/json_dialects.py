@@ -1,12 +1,12 @@
 """One JSON record to a sentence, in our own form or an annotation tool's."""
 
-import logging
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from paddle_chner.data.formats.json_records import Record, records
-from paddle_chner.data.formats.source import BrokenRecord, checked_span, from_tokens
+from paddle_chner.data.formats.source import BrokenRecord, checked_span, from_tokens, join_tokens
 from paddle_chner.data.sentence import Sentence, Span
+from paddle_chner.progress import log
 
 _ANNOTATION_KEYS = ("entities", "label", "labels", "ner_tags", "tags", "annotations")
 _CONTENT_KEYS = {"text", "data", "tokens", *_ANNOTATION_KEYS}
@@ -16,7 +16,7 @@ def parse(text: str, dialect: str | None = None) -> Iterator[Sentence]:
     for line, record in records(text):
         name = dialect or _dialect_of(record, line)
         if name == "label-studio" and not _finished_annotations(record):
-            logging.warning("line %d: skipped a task that has no annotation yet", line)
+            log.warning("line %d: skipped a task that has no annotation yet", line)
             continue
         try:
             yield DIALECTS[name](record, line)
@@ -26,7 +26,7 @@ def parse(text: str, dialect: str | None = None) -> Iterator[Sentence]:
 
 
 def _dialect_of(record: Record, line: int) -> str:
-    if isinstance(record.get("data"), dict):
+    if isinstance(record.get("data"), dict) and "entities" not in record:
         return "label-studio"
     annotations = _annotations(record, line)
     if isinstance(annotations, dict):
@@ -41,14 +41,21 @@ def _dialect_of(record: Record, line: int) -> str:
 
 
 def _annotations(record: Record, line: int) -> Any:
+    if "entities" in record:  # a prediction may carry the gold labels along in another field
+        return record["entities"] or []
     present = [record[key] for key in _ANNOTATION_KEYS if key in record]
     if not present and "annotation_id" not in record:  # Label Studio omits an empty list
         raise BrokenRecord(line, 'the record has no "entities"; write [] if the text has none')
     return next(filter(None, present), [])
 
 
-def _text(record: Record, line: int) -> str:
-    text = record.get("text", record.get("data"))
+def text_of(record: Record, line: int) -> str:
+    text = record.get("text", record.get("data", record.get("tokens")))
+    if isinstance(text, dict):  # Label Studio's data, under whichever key the project chose
+        strings = [value for value in text.values() if isinstance(value, str)]
+        text = strings[0] if len(strings) == 1 else text.get("text")
+    elif isinstance(text, list) and all(token and isinstance(token, str) for token in text):
+        text, _ = join_tokens(text)
     if not isinstance(text, str):
         raise BrokenRecord(line, 'the record has no "text" string')
     return text
@@ -60,7 +67,7 @@ def _sentence(text: str, spans: Iterable[Span], record: Record, line: int) -> Se
 
 
 def _ours(record: Record, line: int) -> Sentence:
-    text = _text(record, line)
+    text = text_of(record, line)
     spans = (
         checked_span(text, item["start"], item["end"], item["label"], line, item.get("text"))
         for item in _annotations(record, line)
@@ -69,7 +76,7 @@ def _ours(record: Record, line: int) -> Sentence:
 
 
 def _tokens(record: Record, line: int) -> Sentence:
-    tokens, tags = record.get("tokens", record.get("text")), _annotations(record, line)
+    tokens, tags = record.get("tokens") or record["text"], _annotations(record, line)
     if any(isinstance(tag, int) for tag in tags):
         raise BrokenRecord(line, "the tags are numbers; replace them with names such as B-PER")
     tagged = from_tokens(list(tokens), tags, line)
@@ -78,7 +85,7 @@ def _tokens(record: Record, line: int) -> Sentence:
 
 
 def _cluener(record: Record, line: int) -> Sentence:
-    text = _text(record, line)
+    text = text_of(record, line)
     spans = (
         checked_span(text, start, last + 1, label, line, mention)  # its ends are inclusive
         for label, mentions in record["label"].items()
@@ -89,7 +96,7 @@ def _cluener(record: Record, line: int) -> Sentence:
 
 
 def _doccano(record: Record, line: int) -> Sentence:
-    text = _text(record, line)
+    text = text_of(record, line)
     # doccano counts as JavaScript does, in UTF-16 units, of which an emoji has two.
     code_points = {units: index for index, units in enumerate(utf16_offsets(text))}
     spans = []
@@ -127,16 +134,15 @@ def _finished_annotations(record: Record) -> list[Any]:
 
 
 def _label_studio(record: Record, line: int) -> Sentence:
+    text = text_of(record, line)
     if isinstance(record.get("data"), dict):
-        strings = [value for value in record["data"].values() if isinstance(value, str)]
-        text = strings[0] if len(strings) == 1 else _text(record["data"], line)
         versions = [
             [item["value"] for item in annotation["result"] if "labels" in item.get("value", ())]
             for annotation in _finished_annotations(record)
         ]
         record = {key: record[key] for key in ("id",) if key in record}
     else:
-        text, versions = _text(record, line), [_annotations(record, line)]
+        versions = [_annotations(record, line)]
 
     def spans(regions: list[Record]) -> Iterator[Span]:
         for region in regions:

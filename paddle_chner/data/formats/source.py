@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 
 import charset_normalizer
 
@@ -25,15 +26,23 @@ def reading(name: object) -> Iterator[None]:
 
 
 def decode(data: bytes, name: object, encoding: str | None = None) -> str:
+    try:
+        return data.decode(detect_encoding(data, name, encoding)).removeprefix("\ufeff")
+    except UnicodeError as error:  # of a very large file, detection reads only a part
+        raise ChnerError(f"{name} is damaged: {error}") from error
+
+
+def detect_encoding(data: bytes, name: object, encoding: str | None = None) -> str:
     # Unrestricted detection misreads short GBK files.
     candidates = [encoding] if encoding else ["utf_8", "utf_16", "gb18030"]
-    match = charset_normalizer.from_bytes(data, cp_isolation=candidates, threshold=10).best()
-    if match is None:
+    matches = charset_normalizer.from_bytes(data, cp_isolation=candidates, threshold=10)
+    if not matches:
         raise ChnerError(
             f"{name} is not text in {encoding or 'UTF-8, UTF-16 or GBK'}. "
             "Name its encoding with --encoding, or save it as UTF-8."
         )
-    return str(match).removeprefix("\ufeff")
+    # Its own ranking can prefer a GBK reading of valid UTF-8.
+    return min(matches, key=lambda match: match.encoding != "utf_8").encoding
 
 
 def unix_newlines(text: str) -> str:
@@ -99,3 +108,15 @@ def checked_span(
             line, f"offsets {start} to {end} hold {found!r:.60}, not {mention!r:.60}"
         )
     return Span(start, end, label)
+
+
+def checked_sentences(sentences: Iterable[Sentence]) -> list[Sentence]:
+    """Hold sentences built in Python to the rules of files. Their entities may be plain tuples."""
+    checked = []
+    for index, sentence in enumerate(sentences, 1):
+        with reading("sentence"):
+            spans = {checked_span(sentence.text, *span[:3], index) for span in sentence.entities}
+        checked.append(replace(sentence, entities=tuple(sorted(spans))))
+    if not checked:
+        raise ChnerError("there are no sentences")
+    return checked

@@ -28,6 +28,8 @@ def parse(lines: Sequence[str]) -> Iterator[Sentence]:
                 number, f"expected [id,] tokens and tags between tabs, found {len(fields)} field(s)"
             )
         text, tags = fields[-2], _split(fields[-1].strip(" "))
+        if len(text) == 1 and not all(map(is_tag, tags)):  # one tag, whose label holds a space
+            tags = [fields[-1]]
         unseparated = SEPARATOR not in text and len(text) == len(tags)
         yield from_tokens(list(text) if unseparated else _split(text), tags, number)
 

@@ -10,6 +10,7 @@ from paddle import Tensor
 
 from paddle_chner import runtime
 
+_CPU = paddle.CPUPlace()
 Gradients = Sequence[np.ndarray | None]
 Differentiated = tuple[np.ndarray, Callable[[np.ndarray], Gradients]]
 
@@ -23,7 +24,9 @@ def as_array(tensor: Tensor) -> np.ndarray:
 def as_tensor(array: np.ndarray) -> Tensor:
     if not runtime.on_cpu():
         return paddle.to_tensor(array)
-    return paddle.from_dlpack(np.require(array, requirements="CW"))
+    # Not from_dlpack: it frees under a lock, and deadlocks if the array is a view of a tensor.
+    shared = np.require(array, requirements=["C", "W"])
+    return paddle.base.core.eager.Tensor(value=shared, place=_CPU, zero_copy=True)
 
 
 def differentiable(function: Callable[..., Differentiated]) -> Callable[..., Tensor]:

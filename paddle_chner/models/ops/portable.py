@@ -11,8 +11,7 @@ from paddle_chner.data.batch import positions, sentence_indices
 
 
 def linear(x: Tensor, weight: Tensor, bias: Tensor, *, activation: str | None = None) -> Tensor:
-    output = F.linear(x, weight, bias)
-    return getattr(F, activation)(output) if activation else output
+    return _activate(F.linear(x, weight, bias), activation)
 
 
 def dropout(x: Tensor, *, rate: float) -> Tensor:
@@ -37,10 +36,54 @@ def attention(qkv: Tensor, *, lengths: np.ndarray, heads: int, rate: float) -> T
     return _unpad(attended.transpose([0, 2, 1, 3]).flatten(2), lengths)
 
 
-def recurrent(x: Tensor, layer: paddle.nn.Layer, *, lengths: np.ndarray) -> Tensor:
-    """Run one bidirectional `paddle.nn.LSTM` or `GRU` over each sentence."""
-    states, _ = layer(_pad(x, lengths), sequence_length=paddle.to_tensor(lengths))
+def recurrent(parts: Sequence[Tensor], layer: paddle.nn.Layer, *, lengths: np.ndarray) -> Tensor:
+    """Run one bidirectional `paddle.nn.LSTM` or `GRU` over the parts, side by side."""
+    padded = _pad(paddle.concat(parts, axis=1), lengths)
+    states, _ = layer(padded, sequence_length=paddle.to_tensor(lengths))
     return _unpad(states, lengths)
+
+
+def convolution(
+    x: Tensor, weight: Tensor, bias: Tensor, *, stride: int, padding: str, activation: str
+) -> Tensor:
+    """3×3, on [pictures, rows, columns, channels]. The weight is [9 * channels, filters]."""
+    filters = weight.reshape([3, 3, x.shape[3], -1]).transpose([3, 2, 0, 1])
+    return _activate(F.conv2d(x, filters, bias, stride, padding, data_format="NHWC"), activation)
+
+
+def upsampled_convolution(x: Tensor, weight: Tensor, bias: Tensor, *, activation: str) -> Tensor:
+    doubled = F.interpolate(x, scale_factor=2, mode="nearest", data_format="NHWC")
+    return convolution(doubled, weight, bias, stride=1, padding="same", activation=activation)
+
+
+def max_pool(x: Tensor) -> Tensor:
+    return F.max_pool2d(x, 2, data_format="NHWC")
+
+
+def batch_norm(
+    x: Tensor,
+    gain: Tensor,
+    bias: Tensor,
+    running_mean: Tensor,
+    running_variance: Tensor,
+    *,
+    shares: np.ndarray | None,
+    momentum: float,
+    epsilon: float,
+) -> Tensor:
+    """Over the last axis. In training each picture counts for its share of the batch.
+
+    Without `shares` it uses the running statistics; with them it updates those in place.
+    """
+    x, mean, variance = x.astype("float32"), running_mean, running_variance
+    if shares is not None:
+        pixels = x.reshape([len(shares), -1, len(gain)])
+        weights = paddle.to_tensor(shares[:, None], "float32")
+        mean = (weights * pixels.mean(axis=1)).sum(axis=0)
+        variance = (weights * (pixels - mean).square().mean(axis=1)).sum(axis=0)
+        running_mean.lerp_(mean.detach(), 1 - momentum)
+        running_variance.lerp_(variance.detach(), 1 - momentum)
+    return (x - mean) * (gain * (variance + epsilon).rsqrt()) + bias
 
 
 def norm(tensors: Sequence[Tensor]) -> float:
@@ -64,6 +107,25 @@ def adam(
     mean.scale_(betas[0]).add_((1 - betas[0]) * gradient)
     square.scale_(betas[1]).add_((1 - betas[1]) * gradient.square())
     weight.scale_(keep).subtract_(rate * mean / (square.sqrt() + epsilon))
+
+
+def square_sums(matrix: Tensor, column_weights: Tensor) -> tuple[Tensor, Tensor]:
+    """The squares, weighted by column and summed along each row; and summed down each column."""
+    squares = matrix.square()
+    return squares @ column_weights, squares.sum(axis=0)
+
+
+def descend(
+    weight: Tensor, gradient: Tensor, rows: Tensor, columns: Tensor, *, keep: float
+) -> None:
+    """Decay the weight and subtract the gradient, scaled by row and by column, in place."""
+    weight.scale_(keep).subtract_((gradient * columns * rows.unsqueeze(1)).reshape(weight.shape))
+
+
+def _activate(x: Tensor, activation: str | None) -> Tensor:
+    if activation == "leaky_relu":
+        return F.leaky_relu(x, 0.2)
+    return getattr(F, activation)(x) if activation else x
 
 
 def _pad(rows: Tensor, lengths: np.ndarray) -> Tensor:

@@ -5,9 +5,26 @@ is the only thread pool at work. What lies between them is fused into single pas
 """
 
 from paddle_chner.models.ops.cpu.attention import attention
-from paddle_chner.models.ops.cpu.dense import add_norm, linear
+from paddle_chner.models.ops.cpu.batch_norm import batch_norm
+from paddle_chner.models.ops.cpu.convolution import convolution, max_pool, upsampled_convolution
+from paddle_chner.models.ops.cpu.dense import linear
+from paddle_chner.models.ops.cpu.layer_norm import add_norm
 from paddle_chner.models.ops.cpu.noise import dropout
 from paddle_chner.models.ops.cpu.recurrent import recurrent
-from paddle_chner.models.ops.cpu.updates import adam, norm
+from paddle_chner.models.ops.cpu.updates import adam, descend, norm, square_sums
 
-__all__ = ["adam", "add_norm", "attention", "dropout", "linear", "norm", "recurrent"]
+__all__ = [
+    "adam",
+    "add_norm",
+    "attention",
+    "batch_norm",
+    "convolution",
+    "descend",
+    "dropout",
+    "linear",
+    "max_pool",
+    "norm",
+    "recurrent",
+    "square_sums",
+    "upsampled_convolution",
+]

@@ -1,133 +1,98 @@
-"""Linear layers with their activations, and layer normalisation with its residual."""
+"""Linear layers and their activations."""
+
+from collections.abc import Callable
 
 import numpy as np
 from paddle import Tensor
 
 from paddle_chner.models.ops.bridge import Differentiated, Gradients, differentiable
-from paddle_chner.models.ops.cpu.noise import Dropout
-from paddle_chner.models.ops.cpu.scalar import ONE, ZERO, f32, gelu, kernel
+from paddle_chner.models.ops.cpu.scalar import (
+    ONE,
+    ZERO,
+    Scalar,
+    f32,
+    gelu,
+    inlined,
+    kernel,
+    sigmoid,
+)
+
+_LEAK = f32(0.2)
 
 
 def linear(x: Tensor, weight: Tensor, bias: Tensor, *, activation: str | None = None) -> Tensor:
-    return _linear(x, weight, bias, activation=activation, frozen_input=x.stop_gradient)
-
-
-@differentiable
-def _linear(
-    x: np.ndarray,
-    weight: np.ndarray,
-    bias: np.ndarray,
-    *,
-    activation: str | None,
-    frozen_input: bool,
-) -> Differentiated:
-    product = x @ weight
     if activation:
-        output = np.empty_like(product)
-        _activate(product, bias, activation == "gelu", output)
-    else:
-        output = np.add(product, bias, out=product)
-        product = np.empty(0)  # the backward pass must not keep the output alive
+        return activate(product(x, weight), bias, activation=activation)
+    return _affine(x, weight, bias, frozen_input=x.stop_gradient)
+
+
+def product(x: Tensor, weight: Tensor) -> Tensor:
+    return _affine(x, weight, frozen_input=x.stop_gradient)
+
+
+@differentiable
+def _affine(
+    x: np.ndarray, weight: np.ndarray, bias: np.ndarray | None = None, *, frozen_input: bool
+) -> Differentiated:
+    output = x @ weight
+    if bias is not None:
+        output += bias
 
     def backward(gradient: np.ndarray) -> Gradients:
-        if activation:
-            _through_activation(gradient, product, bias, activation == "gelu")
-            gradient = product
-        to_input = None if frozen_input else gradient @ weight.T
-        return to_input, x.T @ gradient, column_sums(gradient)
+        gradients = [None if frozen_input else gradient @ weight.T, x.T @ gradient]
+        return gradients if bias is None else [*gradients, column_sums(gradient)]
 
     return output, backward
 
 
 @differentiable
-def add_norm(
-    x: np.ndarray,
-    residual: np.ndarray,
-    gain: np.ndarray,
-    bias: np.ndarray,
-    *,
-    rate: float,
-    epsilon: float,
-) -> Differentiated:
-    drop = Dropout(x.shape, rate)
-    standard, output, scales = np.empty_like(x), np.empty_like(x), np.empty(len(x), f32)
-    _normalise(drop(x), residual, gain, bias, f32(epsilon), standard, scales, output)
+def activate(x: np.ndarray, bias: np.ndarray, *, activation: str) -> Differentiated:
+    """Add the bias and apply the activation. The backward pass overwrites `x`."""
+    apply, apply_slope = _ACTIVATIONS[activation]
+    # Rows of several pixels' channels, since very short rows would not vectorise.
+    repeats = int(np.gcd(x.size // len(bias), max(1, 256 // len(bias))))
+    rows, biases = x.reshape(-1, repeats * len(bias)), np.tile(bias, repeats)
+    output = np.empty_like(rows)
+    apply(rows, biases, output)
 
     def backward(gradient: np.ndarray) -> Gradients:
-        to_sum, to_gain = np.empty_like(standard), np.zeros_like(gain)
-        _through_norm(gradient, standard, scales, gain, to_sum, to_gain)
-        # Paddle adds to gradients in place, so the two inputs must not share one.
-        return drop(to_sum) if rate else to_sum.copy(), to_sum, to_gain, column_sums(gradient)
+        apply_slope(gradient.reshape(rows.shape), biases, rows)
+        return x, column_sums(rows).reshape(repeats, -1).sum(axis=0)
 
-    return output, backward
+    return output.reshape(x.shape), backward
 
 
 def column_sums(rows: np.ndarray) -> np.ndarray:
     return np.ones(len(rows), f32) @ rows
 
 
-@kernel
-def _activate(product: np.ndarray, bias: np.ndarray, smooth: bool, output: np.ndarray) -> None:
-    for row in range(len(product)):
-        for i in range(len(bias)):
-            x = product[row, i] + bias[i]
-            output[row, i] = gelu(x)[0] if smooth else (ZERO if x < ZERO else x)
+@inlined
+def _value_and_slope(kind: int, x: Scalar) -> tuple[Scalar, Scalar]:
+    if kind == 0:
+        return gelu(x)
+    if kind == 1:
+        value = sigmoid(x)
+        return value, value * (ONE - value)
+    slope = ONE if x > ZERO else (ZERO if kind == 2 else _LEAK)
+    return x * slope, slope
 
 
-@kernel
-def _through_activation(
-    gradient: np.ndarray, product: np.ndarray, bias: np.ndarray, smooth: bool
-) -> None:
-    """Overwrites `product` with its gradient."""
-    for row in range(len(product)):
-        for i in range(len(bias)):
-            x = product[row, i] + bias[i]
-            product[row, i] = gradient[row, i] * (gelu(x)[1] if smooth else f32(x > ZERO))
+def _compile(kind: int) -> tuple[Callable[..., None], Callable[..., None]]:
+    """`kind` is a constant to the compiler, so each pair of loops holds one activation."""
+
+    def apply(x: np.ndarray, bias: np.ndarray, output: np.ndarray) -> None:
+        for row in range(len(x)):
+            for i in range(len(bias)):
+                output[row, i] = _value_and_slope(kind, x[row, i] + bias[i])[0]
+
+    def apply_slope(gradient: np.ndarray, bias: np.ndarray, x: np.ndarray) -> None:
+        for row in range(len(x)):
+            for i in range(len(bias)):
+                x[row, i] = gradient[row, i] * _value_and_slope(kind, x[row, i] + bias[i])[1]
+
+    return kernel(apply), kernel(apply_slope)
 
 
-@kernel
-def _normalise(
-    x: np.ndarray,
-    residual: np.ndarray,
-    gain: np.ndarray,
-    bias: np.ndarray,
-    epsilon: f32,
-    standard: np.ndarray,
-    scales: np.ndarray,
-    output: np.ndarray,
-) -> None:
-    width = len(gain)
-    for row in range(len(x)):
-        total = squares = ZERO
-        for i in range(width):
-            standard[row, i] = x[row, i] + residual[row, i]
-            total += standard[row, i]
-        mean = total / f32(width)
-        for i in range(width):
-            standard[row, i] -= mean
-            squares += standard[row, i] * standard[row, i]
-        scale = scales[row] = ONE / np.sqrt(squares / f32(width) + epsilon)
-        for i in range(width):
-            standard[row, i] *= scale
-            output[row, i] = standard[row, i] * gain[i] + bias[i]
-
-
-@kernel
-def _through_norm(
-    gradient: np.ndarray,
-    standard: np.ndarray,
-    scales: np.ndarray,
-    gain: np.ndarray,
-    to_sum: np.ndarray,
-    to_gain: np.ndarray,
-) -> None:
-    width = len(gain)
-    for row in range(len(gradient)):
-        mean = along = ZERO
-        for i in range(width):
-            to_gain[i] += gradient[row, i] * standard[row, i]
-            mean += gradient[row, i] * gain[i]
-            along += gradient[row, i] * gain[i] * standard[row, i]
-        mean, along, scale = mean / f32(width), along / f32(width), scales[row]
-        for i in range(width):
-            to_sum[row, i] = scale * (gradient[row, i] * gain[i] - mean - standard[row, i] * along)
+_ACTIVATIONS = {
+    name: _compile(kind) for kind, name in enumerate(["gelu", "sigmoid", "relu", "leaky_relu"])
+}

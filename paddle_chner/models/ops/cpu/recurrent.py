@@ -4,6 +4,8 @@ The inputs of all steps are projected in one product. Rows are then put in time 
 sentence first, so that each step works on a run of rows and only on sentences still going.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 import paddle
 from paddle import Tensor
@@ -14,16 +16,16 @@ from paddle_chner.models.ops.cpu.dense import column_sums
 from paddle_chner.models.ops.cpu.scalar import ONE, f32, kernel, sigmoid, tanh
 
 
-def recurrent(x: Tensor, layer: paddle.nn.Layer, *, lengths: np.ndarray) -> Tensor:
+def recurrent(parts: Sequence[Tensor], layer: paddle.nn.Layer, *, lengths: np.ndarray) -> Tensor:
     sentences, forward = sentence_indices(lengths), positions(lengths)
     backward = lengths[sentences] - 1 - forward
     directions = [
         _one_direction(
-            x,
             *(cell.weight_ih, cell.weight_hh, cell.bias_ih, cell.bias_hh),
+            *parts,
             order=np.lexsort((sentences, -lengths[sentences], times)),
             counts=np.bincount(times).tolist(),
-            frozen_input=x.stop_gradient,
+            frozen=[part.stop_gradient for part in parts],
         )
         for cell, times in ((layer[0].cell_fw, forward), (layer[0].cell_bw, backward))
     ]
@@ -32,16 +34,16 @@ def recurrent(x: Tensor, layer: paddle.nn.Layer, *, lengths: np.ndarray) -> Tens
 
 @differentiable
 def _one_direction(
-    x: np.ndarray,
     input_weight: np.ndarray,
     state_weight: np.ndarray,
     input_bias: np.ndarray,
     state_bias: np.ndarray,
-    *,
+    *parts: np.ndarray,
     order: np.ndarray,
     counts: list[int],
-    frozen_input: bool,
+    frozen: list[bool],
 ) -> Differentiated:
+    x, cuts = np.hstack(parts), np.cumsum([part.shape[1] for part in parts[:-1]], dtype=int)
     width, size = state_weight.shape
     step, step_back = (_lstm, _lstm_back) if width == 4 * size else (_gru, _gru_back)
     unsorted = np.argsort(order)
@@ -53,10 +55,10 @@ def _one_direction(
     ]
     gates = (x @ input_weight.T)[order]
     gates += input_bias
-    recalled = np.empty_like(gates)
+    recalled, to_recall = np.tile(state_bias, (len(x), 1)), np.ascontiguousarray(state_weight.T)
     states, memory = np.zeros((2, len(x) + counts[0], size), f32)
     for now, before in steps:
-        np.add((state_weight @ states[before].T).T, state_bias, out=recalled[now])
+        _add_product(recalled[now], states[before], to_recall)
         step(gates[now], recalled[now], memory[before], memory[now], states[now])
 
     def backward(gradient: np.ndarray) -> Gradients:
@@ -65,18 +67,41 @@ def _one_direction(
         for now, before in reversed(steps):
             saved = gates[now], recalled[now], memory[before], memory[now]
             step_back(*saved, to_states[now], to_memory[now], to_memory[before])
-            to_states[before] += recalled[now] @ state_weight
+            _add_product(to_states[before], recalled[now], state_weight)
         to_gates = gates[unsorted]
         earlier_states = np.concatenate([states[before] for _, before in steps])
         return (
-            None if frozen_input else to_gates @ input_weight,
             to_gates.T @ x,
             recalled.T @ earlier_states,
             column_sums(to_gates),
             column_sums(recalled),
+            *(
+                None if skip else to_gates @ columns
+                for skip, columns in zip(frozen, np.hsplit(input_weight, cuts), strict=True)
+            ),
         )
 
     return states[unsorted], backward
+
+
+def _add_product(total: np.ndarray, rows: np.ndarray, matrix: np.ndarray) -> None:
+    """BLAS rearranges the matrix on every call, which a few rows do not repay."""
+    if len(rows) > 8 or len(matrix) % 8:
+        total += rows @ matrix
+    else:
+        _add_thin_product(total, rows, matrix)
+
+
+@kernel
+def _add_thin_product(total: np.ndarray, rows: np.ndarray, matrix: np.ndarray) -> None:
+    for k in range(0, len(matrix), 8):
+        block = matrix[k : k + 8]
+        for row in range(len(rows)):
+            a, b, c, d, e, f, g, h = rows[row, k : k + 8]
+            for i in range(block.shape[1]):
+                near = a * block[0, i] + b * block[1, i] + c * block[2, i] + d * block[3, i]
+                far = e * block[4, i] + f * block[5, i] + g * block[6, i] + h * block[7, i]
+                total[row, i] += near + far
 
 
 # A step turns `gates` into their activations. Its reverse overwrites `gates` and `recalled`, the

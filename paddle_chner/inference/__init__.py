@@ -1,0 +1,1 @@
+"""Tagging raw text with a saved model."""

@@ -1,0 +1,22 @@
+"""A recognizer over a saved Paddle model."""
+
+from pathlib import Path
+
+import numpy as np
+
+from paddle_chner import runtime
+from paddle_chner.data.batch import Batch
+from paddle_chner.inference.recognizer import Recognizer
+from paddle_chner.models.saving import load_model
+from paddle_chner.runtime import paddle
+
+
+def load_recognizer(model: Path, device: str) -> Recognizer:
+    runtime.start(device)
+    tagger = load_model(model)
+
+    def score(batch: Batch) -> np.ndarray:
+        with paddle.no_grad():
+            return tagger(batch).tags.numpy()
+
+    return Recognizer(score, tagger.vocabulary, tagger.decoder(), tagger.blueprint.window)

@@ -1,0 +1,1 @@
+"""The glyph paper's networks over pictures of characters."""

@@ -1,0 +1,1 @@
+"""Benchmarks and other tools for the project's own figures. Not shipped."""

@@ -1,0 +1,1 @@
+"""Our speed beside what a user could pick instead, measured in one run."""
