@@ -2,47 +2,103 @@
 
 import functools
 import itertools
-from typing import Literal
+from typing import NamedTuple
 
 import numpy as np
 from paddle import Tensor
 
 from paddle_chner.models.ops.bridge import Differentiated, Gradients, differentiable
-from paddle_chner.models.ops.cpu.dense import activate, linear, product
+from paddle_chner.models.ops.cpu.dense import activate
 from paddle_chner.models.ops.cpu.scalar import f32, kernel
 
 _TAPS = 9
+_BLOCK_VALUES = 2**20
 
 
 def convolution(
-    x: Tensor,
-    weight: Tensor,
-    bias: Tensor,
-    *,
-    stride: int,
-    padding: Literal["same", "valid"],
-    activation: str,
+    x: Tensor, weight: Tensor, bias: Tensor, *, stride: int, padding: str, activation: str
 ) -> Tensor:
-    """Copy each 3×3 patch into a row, and multiply."""
-    count, size, _, channels = x.shape
-    side, pixels, slots = _patches(size, stride, padding)
-    patches = _route(x, sources=pixels, targets=slots, shape=(count, side * side * _TAPS, channels))
-    rows = linear(patches.reshape([-1, _TAPS * channels]), weight, bias, activation=activation)
-    return rows.reshape([count, side, side, -1])
+    sums = _convolve(x, weight, stride=stride, padding=padding, frozen_input=x.stop_gradient)
+    return activate(sums, bias, activation=activation)
 
 
 def upsampled_convolution(x: Tensor, weight: Tensor, bias: Tensor, *, activation: str) -> Tensor:
-    """Multiply each small pixel by every tap, and add the products where its four copies fall."""
-    count, size, _, channels = x.shape
-    side, pixels, slots = _patches(2 * size, 1, "same")
+    channels = x.shape[3]
     by_tap = weight.reshape([_TAPS, channels, -1]).transpose([1, 0, 2]).reshape([channels, -1])
-    products = product(x.reshape([-1, channels]), by_tap)
+    return activate(_convolve_doubled(x, by_tap), bias, activation=activation)
+
+
+@differentiable
+def _convolve(
+    x: np.ndarray, weight: np.ndarray, *, stride: int, padding: str, frozen_input: bool
+) -> Differentiated:
+    """Copy each 3×3 patch into a row, and multiply."""
+    side, pixels, slots = _patches(x.shape[1], stride, padding)
+    taps = _Taps(pixels, slots, rows=side * side, channels=x.shape[3])
+    output = np.empty((len(x), side, side, weight.shape[1]), f32)
+    for few in taps.blocks(len(x)):
+        np.matmul(taps.spread(x[few]), weight, out=_by_pixel(output[few]))
+
+    def backward(gradient: np.ndarray) -> Gradients:
+        to_input, to_weight = None if frozen_input else np.empty_like(x), np.zeros_like(weight)
+        for few in taps.blocks(len(x)):
+            to_weight += taps.spread(x[few]).T @ _by_pixel(gradient[few])
+            if to_input is not None:
+                taps.collect(_by_pixel(gradient[few]) @ weight.T, to_input[few])
+        return to_input, to_weight
+
+    return output, backward
+
+
+@differentiable
+def _convolve_doubled(x: np.ndarray, weight: np.ndarray) -> Differentiated:
+    """Multiply each small pixel by every tap, and add the products where its four copies fall."""
+    size, filters = x.shape[1], weight.shape[1] // _TAPS
+    side, pixels, slots = _patches(2 * size, 1, "same")
     small = pixels // side // 2 * size + pixels % side // 2
-    shape = (count, side, side, len(bias))
-    sums = _route(
-        products, sources=small * _TAPS + slots % _TAPS, targets=slots // _TAPS, shape=shape
-    )
-    return activate(sums, bias, activation=activation)
+    taps = _Taps(slots // _TAPS, small * _TAPS + slots % _TAPS, rows=size * size, channels=filters)
+    output = np.empty((len(x), side, side, filters), f32)
+    for few in taps.blocks(len(x)):
+        taps.collect(_by_pixel(x[few]) @ weight, output[few])
+
+    def backward(gradient: np.ndarray) -> Gradients:
+        to_input, to_weight = np.empty_like(x), np.zeros_like(weight)
+        for few in taps.blocks(len(x)):
+            to_products = taps.spread(gradient[few])
+            to_weight += _by_pixel(x[few]).T @ to_products
+            np.matmul(to_products, weight.T, out=_by_pixel(to_input[few]))
+        return to_input, to_weight
+
+    return output, backward
+
+
+class _Taps(NamedTuple):
+    """Links between a picture's pixels and the slots of a matrix, [rows, 9 * channels]."""
+
+    pixels: np.ndarray
+    slots: np.ndarray
+    rows: int
+    channels: int
+
+    def blocks(self, pictures: int) -> list[slice]:
+        """A few pictures at a time, so that their matrix stays in the processor's cache."""
+        step = max(1, _BLOCK_VALUES // (self.rows * _TAPS * self.channels))
+        return [slice(start, start + step) for start in range(0, pictures, step)]
+
+    def spread(self, pictures: np.ndarray) -> np.ndarray:
+        shape = (len(pictures), -1, self.channels)
+        matrix = np.zeros((len(pictures) * self.rows, _TAPS * self.channels), f32)
+        _add_rows(pictures.reshape(shape), self.pixels, self.slots, matrix.reshape(shape))
+        return matrix
+
+    def collect(self, matrix: np.ndarray, pictures: np.ndarray) -> None:
+        shape = (len(pictures), -1, self.channels)
+        pictures.fill(0)
+        _add_rows(matrix.reshape(shape), self.slots, self.pixels, pictures.reshape(shape))
+
+
+def _by_pixel(pictures: np.ndarray) -> np.ndarray:
+    return pictures.reshape(-1, pictures.shape[-1])
 
 
 @functools.cache
@@ -59,28 +115,10 @@ def _patches(size: int, stride: int, padding: str) -> tuple[int, np.ndarray, np.
     return side, pixels, slots
 
 
-@differentiable
-def _route(
-    x: np.ndarray, *, sources: np.ndarray, targets: np.ndarray, shape: tuple[int, ...]
-) -> Differentiated:
-    """In each picture, add the channels at each source to those at its target."""
-    by_place, input_shape = (shape[0], -1, shape[-1]), x.shape
-
-    def move(values: np.ndarray, origins: np.ndarray, ends: np.ndarray, size: tuple) -> np.ndarray:
-        moved = np.empty(size, f32)
-        _add_rows(values.reshape(by_place), origins, ends, moved.reshape(by_place))
-        return moved
-
-    return move(x, sources, targets, shape), lambda g: [move(g, targets, sources, input_shape)]
-
-
 @kernel
 def _add_rows(x: np.ndarray, sources: np.ndarray, targets: np.ndarray, output: np.ndarray) -> None:
     for picture in range(len(x)):
         old, new = x[picture], output[picture]
-        flat = new.ravel()
-        for i in range(len(flat)):
-            flat[i] = 0
         if x.shape[2] == 1:  # a loop over one channel would cost more than its work
             for k in range(len(sources)):
                 new[targets[k], 0] += old[sources[k], 0]
