@@ -33,6 +33,7 @@ setup(
         "flask>=3.1",
         "fonttools>=4.50",
         "joblib>=1.3",
+        "matplotlib>=3.8",
         "noto-cjk-sans-otc==0.0.1",
         "numba>=0.61",
         "numpy>=2.1",

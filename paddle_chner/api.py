@@ -7,8 +7,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from paddle_chner.data.sentence import Sentence, Span, mentions
+from paddle_chner.data.sentence import Sentence, mentions
 from paddle_chner.errors import ChnerError
+from paddle_chner.progress import log
 
 if TYPE_CHECKING:
     from paddle_chner.inference.recognizer import Recognizer
@@ -28,7 +29,11 @@ def read(path: PathLike, format: str | None = None, encoding: str | None = None)
     """Read an annotated file or a BRAT folder. Format and encoding are recognised unless named."""
     from paddle_chner.data import formats
 
-    return formats.read(Path(path), format, encoding)
+    sentences = formats.read(Path(path), format, encoding)
+    if lines := [sentence.line for sentence in sentences if sentence.ill_formed_tags]:
+        message = "%s:%d: ill-formed tags, read as conlleval reads them (texts affected: %d)"
+        log.warning(message, path, lines[0], len(lines))
+    return sentences
 
 
 def write(data: Data, path: PathLike, format: str = "jsonl", drop_overlaps: bool = False) -> None:
@@ -118,7 +123,7 @@ def evaluate(
         seen = Run.around(Path(model)).read_mentions() if seen is None else seen
         model = load(model, device)
     found = [
-        Sentence(sentence.text, tuple(Span(*entity[:3]) for entity in entities))
+        Sentence(sentence.text, tuple(entity.span for entity in entities))
         for sentence, entities in zip(wanted, model(s.text for s in wanted), strict=True)
     ]
     return report(wanted, found, seen, examples)

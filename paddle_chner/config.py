@@ -3,7 +3,7 @@
 import difflib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
 import yaml
 from pydantic import (
@@ -34,6 +34,9 @@ class Section(BaseModel):
             if key not in cls.model_fields:
                 raise ValueError(f"unknown key {key!r}; {suggest(str(key), [*cls.model_fields])}")
         return values
+
+
+S = TypeVar("S", bound=Section)
 
 
 class EncoderSettings(Section):
@@ -86,6 +89,7 @@ class TrainSettings(Section):
     weight_decay: float = Field(default=0.01, ge=0)
     clip_norm: PositiveFloat | None = 1.0
     patience: PositiveInt | None = None
+    track_test: bool = False
     chunk_characters: PositiveInt = 3072
     seed: NonNegativeInt = 1
 
@@ -113,7 +117,7 @@ class Recipe(Section):
         return _flatten(self.model_dump(mode="json"))
 
     def changed(self, overrides: Settings) -> "Recipe":
-        return _validate(_merge(self.model_dump(), _nest(overrides)), "the overrides")
+        return validate(Recipe, _merge(self.model_dump(), _nest(overrides)), "the overrides")
 
     def differences(self, other: "Recipe") -> Settings:
         """This recipe's values, wherever the other's differ."""
@@ -143,7 +147,7 @@ def load_recipe(name: str, corpus: str | None = None) -> Recipe:
     by_corpus = values.pop("corpora", {})
     if not isinstance(by_corpus, dict) or not isinstance(by_corpus.get(corpus, {}), dict):
         raise ChnerError(f"{name}: corpora should map a corpus's name to its settings")
-    return _validate(_merge(values, by_corpus.get(corpus, {})), name)
+    return validate(Recipe, _merge(values, by_corpus.get(corpus, {})), name)
 
 
 def parse_overrides(assignments: Sequence[str]) -> Settings:
@@ -152,7 +156,7 @@ def parse_overrides(assignments: Sequence[str]) -> Settings:
         key, equals, value = assignment.partition("=")
         if not equals or not value:
             raise ChnerError(f"-o {assignment}: write section.key=value, as in train.epochs=1")
-        overrides[key.strip()] = _parse_yaml(value, f"-o {assignment}")
+        overrides[key.strip()] = parse_yaml(value, f"-o {assignment}")
     return overrides
 
 
@@ -162,7 +166,7 @@ def _read_with_parents(name: str, folder: Path, children: tuple[Path, ...]) -> d
         raise ChnerError(f"no recipe or file named {name!r}; {suggest(name, shipped_recipes())}")
     if path.resolve() in children:
         raise ChnerError(f"{path} extends itself")
-    values = _parse_yaml(path.read_bytes(), str(path))
+    values = parse_yaml(path.read_bytes(), str(path))
     if not isinstance(values, dict):
         raise ChnerError(f"{path} is not a recipe: it should hold sections such as 'train:'")
     if parent := values.pop("extends", None):
@@ -171,16 +175,16 @@ def _read_with_parents(name: str, folder: Path, children: tuple[Path, ...]) -> d
     return values
 
 
-def _parse_yaml(source: str | bytes, origin: str) -> Any:
+def parse_yaml(source: str | bytes, origin: str) -> Any:
     try:
         return yaml.safe_load(source)
     except (yaml.YAMLError, ValueError, RecursionError) as error:
         raise ChnerError(f"{origin}: not plain YAML: {' '.join(str(error).split())}") from error
 
 
-def _validate(values: dict[str, Any], origin: str) -> Recipe:
+def validate(kind: type[S], values: Any, origin: str) -> S:
     try:
-        return Recipe.model_validate(values)
+        return kind.model_validate(values)
     except ValidationError as error:
         raise ChnerError(f"{origin}: {explain(error)}") from error
 

@@ -16,6 +16,10 @@ FORMAT_VERSION = 1
 Metrics = dict[str, Any]  # the content of metrics.json
 
 
+class Busy(ChnerError):
+    """Another process holds the run."""
+
+
 class Run:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -39,9 +43,15 @@ class Run:
         try:
             lock = filelock.FileLock(self.folder / ".lock").acquire(blocking=False)
         except filelock.Timeout:
-            raise ChnerError(f"another process is training in {self.folder}") from None
+            raise Busy(f"another process is training in {self.folder}") from None
         with lock:
             yield
+
+    def check_free(self) -> None:
+        """Raise `Busy` now, before the cost of loading a model."""
+        if self.folder.exists():
+            with self.locked():
+                pass
 
     def read_metrics(self) -> Metrics | None:
         if not self.metrics_file.exists():
@@ -93,6 +103,8 @@ def conflicts(earlier: Metrics, recipe: Recipe) -> list[str]:
     changes = recipe.differences(before)
     for key in ("encoder.name", "glyphs.font"):  # their checksums count, so their files can move
         changes.pop(key, None)
+    if recipe.joint and before.joint and not recipe.joint.class_edges:  # left to the data
+        del changes["joint.class_edges"]
     if recipe.train.epochs > before.train.epochs:
         del changes["train.epochs"]
     old = before.settings()
@@ -100,3 +112,9 @@ def conflicts(earlier: Metrics, recipe: Recipe) -> list[str]:
         f"{key} is {old[key]}, not {new}" if key in old else f"{key.partition('.')[0]} differs"
         for key, new in changes.items()
     ]
+
+
+def find_runs(folder: Path) -> list[Metrics]:
+    """The finished run in a folder, or those in its `seed-N` folders."""
+    found = (Run(path).read_metrics() for path in (folder, *sorted(folder.glob("seed-*"))))
+    return [metrics for metrics in found if metrics and metrics["finished"]]

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from paddle_chner.cli import (
     board,
     cache,
+    compare,
     convert,
     doctor,
     evaluate,
@@ -17,10 +18,12 @@ from paddle_chner.cli import (
     inspect,
     papers,
     predict,
+    reproduce,
     train,
 )
 from paddle_chner.errors import ChnerError
 from paddle_chner.progress import log
+from paddle_chner.text import printable
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -30,6 +33,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for module in (
         papers,
+        reproduce,
+        compare,
         board,
         inspect,
         convert,
@@ -53,7 +58,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
     except (ChnerError, OSError) as error:
-        print(f"chner: {error}", file=sys.stderr)
+        print(f"chner: {printable(str(error))}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         print("chner: stopped. A training command carries on if run again.", file=sys.stderr)

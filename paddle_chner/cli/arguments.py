@@ -91,6 +91,34 @@ def add_recipe_changes(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_trials(parser: argparse.ArgumentParser, seeds: int) -> None:
+    parser.add_argument(
+        "--seeds",
+        type=positive,
+        default=seeds,
+        metavar="N",
+        help="runs of each model (%(default)s)",
+    )
+    parser.add_argument(
+        "--data-dir",
+        type=Path,
+        metavar="DIR",
+        help="the corpora (default: $CHNER_DATA or the cache)",
+    )
+    parser.add_argument(
+        "--out",
+        type=Path,
+        default=Path("runs"),
+        metavar="DIR",
+        help="runs go to DIR/DATASET/MODEL/seed-N (default: runs)",
+    )
+
+
+def add_style(parser: argparse.ArgumentParser) -> None:
+    styles = ["terminal", "markdown", "latex", "csv", "html"]
+    parser.add_argument("--to", choices=styles, default="terminal", help="default: terminal")
+
+
 def add_training(parser: argparse.ArgumentParser) -> None:
     add_recipe_changes(parser)
     add_device(parser)

@@ -6,6 +6,7 @@ from typing import Any
 
 from paddle_chner import api
 from paddle_chner.cli import arguments, printing
+from paddle_chner.text import one_line
 
 
 def register(commands: arguments.Commands) -> None:
@@ -48,7 +49,7 @@ def run(options: argparse.Namespace) -> None:
     for kind, errors in result["errors"].items():
         print(f"\n{kind.capitalize()} errors: {errors['count']}")
         for example in errors["examples"]:
-            print(printing.one_line(_describe(example)))
+            print(one_line(_describe(example)))
 
 
 def _describe(example: dict[str, Any]) -> str:

@@ -7,11 +7,12 @@ from typing import Any
 
 from paddle_chner import api
 from paddle_chner.cli import arguments, printing
+from paddle_chner.text import one_line
 
 _FINDINGS = {
     "ill_formed_tags": "entities with ill-formed tags, read as conlleval reads them",
     "overlapping_entities": "entities that overlap a longer one, which training will leave out",
-    "entities_edged_with_space": "entities that begin or end with a space",
+    "entities_edged_with_space": "entities that begin or end with a space, unlike predictions",
     "duplicates": "texts that repeat an earlier one",
     "conflicting_duplicates": "repeated texts whose entities differ",
 }
@@ -39,8 +40,8 @@ def run(options: argparse.Namespace) -> None:
     known_to = options.encoder or "the first file (--encoder checks an encoder's vocabulary)"
     for name, found in audits.items():
         findings = list(_findings(found, known_to)) or ["nothing to report"]
-        print(f"\n{printing.one_line(name)}")
-        print("\n".join(f"  {printing.one_line(finding)}" for finding in findings))
+        print(f"\n{one_line(name)}")
+        print("\n".join(f"  {one_line(finding)}" for finding in findings))
 
 
 def _rows(audits: list[dict[str, Any]]) -> Iterator[list[object]]:

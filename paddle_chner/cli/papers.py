@@ -2,7 +2,6 @@
 
 import argparse
 import shlex
-from pathlib import Path
 
 from paddle_chner.cli import arguments
 from paddle_chner.progress import log
@@ -33,26 +32,16 @@ def register(commands: arguments.Commands) -> None:
             metavar="RECIPE",
             help=f"shipped recipes or YAML files (default: {' '.join(models)})",
         )
-        parser.add_argument(
-            "--seeds", type=arguments.positive, default=1, metavar="N", help="runs of each model"
-        )
-        parser.add_argument(
-            "--data-dir", type=Path, metavar="DIR", help="the corpora (default: $CHNER_DATA)"
-        )
-        parser.add_argument(
-            "--out",
-            type=Path,
-            default=Path("runs"),
-            metavar="DIR",
-            help="runs go to DIR/DATASET/MODEL/seed-N (default: runs)",
-        )
+        arguments.add_trials(parser, seeds=1)
         arguments.add_training(parser)
 
 
 def run(options: argparse.Namespace) -> None:
     from paddle_chner.data.corpora import load_corpus
-    from paddle_chner.experiments.tables import render, table_for
-    from paddle_chner.experiments.trials import choose_models, run_trials
+    from paddle_chner.experiments.sheets import render
+    from paddle_chner.experiments.specs import table_for
+    from paddle_chner.experiments.tables import Result, score_sheet
+    from paddle_chner.experiments.trials import choose_models, plan_trials, run_trial
     from paddle_chner.training.recording import Options
 
     if (options.paper, options.dataset) == ("glyph", "msra"):
@@ -61,7 +50,8 @@ def run(options: argparse.Namespace) -> None:
     models = choose_models(options.models, options.dataset, arguments.overrides(options))
     corpus = load_corpus(options.dataset, options.data_dir)
     training = Options(**arguments.training_options(options))
-    results = run_trials(models, corpus, options.seeds, options.out, training)
-    table = table_for(options.paper, corpus.name)
-    print(f"{table.title}\n\n{render(table, results)}")
+    results = {model.name: Result(model.name, []) for model in models}
+    for trial in plan_trials(models, options.seeds, options.out):
+        results[trial.model.name].runs.append(run_trial(trial, corpus, training))
+    print(render(score_sheet(table_for(options.paper, corpus.name), list(results.values()))))
     log.info("\nFor the curves: chner board %s", shlex.quote(str(options.out / corpus.name)))

@@ -4,6 +4,8 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
+from paddle_chner.text import one_line
+
 
 def table(headers: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
     """The first column left, the others right. Text from users' files shows as it is spelt."""
@@ -12,10 +14,6 @@ def table(headers: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
     cells = [[one_line(str(cell)) for cell in row] for row in (headers, *rows)]
     alignment = ["left"] + ["right"] * (len(headers) - 1)
     return tabulate(cells[1:], cells[0], disable_numparse=True, colalign=alignment)
-
-
-def one_line(text: str) -> str:
-    return "".join(c if c.isprintable() or c == "\u3000" else ascii(c)[1:-1] for c in text)
 
 
 def score_table(score: dict[str, Any], title: str = "label") -> str:

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from paddle_chner.data.sentence import Sentence, checksum
 from paddle_chner.errors import ChnerError
@@ -17,6 +18,7 @@ class Corpus:
     dev: Sequence[Sentence]
     test: Sequence[Sentence] = ()
 
+    @cached_property
     def checksums(self) -> dict[str, str]:
         splits = {"train": self.train, "dev": self.dev, "test": self.test}
         return {name: checksum(sentences) for name, sentences in splits.items()}

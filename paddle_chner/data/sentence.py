@@ -24,6 +24,10 @@ class Entity(NamedTuple):
     text: str
     score: float
 
+    @property
+    def span(self) -> Span:
+        return Span(self.start, self.end, self.label)
+
 
 @dataclass(frozen=True, slots=True)
 class Sentence:

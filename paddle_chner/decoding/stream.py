@@ -27,7 +27,7 @@ class TextDecoder:
             self.next_attempt = self.received + max(_BLOCK, self.received - self.settled)
 
     def finish(self) -> list[Entity]:
-        if self.pending:
+        if self.received > self.settled:
             self._settle(self.received - self.settled)
         return self.entities
 
@@ -38,6 +38,9 @@ class TextDecoder:
         cut = next((span.start for span in spans if span.start < cut < span.end), cut)
         spans = [span for span in spans if span.end <= cut]
         for span, share in zip(spans, self.decoder.probabilities(scores, spans), strict=True):
-            start, end = offset + span.start, offset + span.end
-            self.entities.append(Entity(start, end, span.label, self.text[start:end], share))
+            # A model trained without spaces takes one for an unknown character of a name.
+            mention = self.text[offset + span.start : offset + span.end]
+            if text := mention.strip():
+                start = offset + span.start + mention.index(text)
+                self.entities.append(Entity(start, start + len(text), span.label, text, share))
         self.pending, self.settled = [scores[cut:]], offset + cut

@@ -1,17 +1,24 @@
-"""Our rows above the paper's, in the paper's columns."""
+"""From runs to a table: our rows above the paper's, in the paper's columns."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 from statistics import fmean, stdev
+from typing import Any, NamedTuple
 
-import yaml
-from pydantic import BaseModel
-from tabulate import SEPARATING_LINE, tabulate
-
+from paddle_chner.errors import ChnerError
 from paddle_chner.evaluation.scores import MEASURES, Score, micro_average
+from paddle_chner.evaluation.significance import paired_bootstrap, welch
+from paddle_chner.experiments.sheets import Sheet
+from paddle_chner.experiments.specs import Table
 from paddle_chner.runs import Metrics
-from paddle_chner.storage import CONFIGS
 
 Runs = Sequence[Metrics]  # one model's seeds
+CURVES: dict[str, Callable[[dict[str, Any]], float]] = {
+    "seconds": lambda epoch: epoch["seconds"],
+    "loss": lambda epoch: epoch["loss"],
+    "dev loss": lambda epoch: epoch["dev_loss"],
+    "dev F1": lambda epoch: epoch["dev"]["f1"],
+    "test F1": lambda epoch: epoch["test"]["f1"],
+}
 _LABEL_SUFFIXES = {"named": ".NAM", "nominal": ".NOM", "overall": ""}
 _TITLES = {
     "bert": "BERT",
@@ -23,61 +30,88 @@ _TITLES = {
     "glynn": "GLYNN",
     "glynn-dropout": "GLYNN + dropout .5",
 }
+_FLAGGED = "* Resumed, paused or short of CPU: do not compare this time."
+_BOOTSTRAP = "† A paired bootstrap over test sentences, which ignores the spread over seeds."
 
 
-class Table(BaseModel):
-    title: str
-    dataset: str
-    columns: list[str] = list(MEASURES)
-    published: dict[str, dict[str, float | str]] = {}
+class Result(NamedTuple):
+    name: str  # the model's folder
+    runs: list[Metrics]
+    verdict: str = ""
+
+    @property
+    def title(self) -> str:
+        model, *overrides = self.name.split("+")
+        encoder, _, recipe = model.partition("-")
+        if encoder in ("bert", "ernie") and recipe in _TITLES:
+            model = f"{_TITLES[encoder]}-{_TITLES[recipe]}"
+        return " ".join([_TITLES.get(model, model), *overrides])
+
+    @property
+    def f1s(self) -> list[float]:
+        return [run["test"]["f1"] for run in self.runs]
 
 
-def table_for(paper: str, dataset: str) -> Table:
-    """The paper's table for a corpus, or a plain one if it has none."""
-    for path in sorted((CONFIGS / "tables").glob(f"{paper}-*.yaml")):
-        table = Table.model_validate(yaml.safe_load(path.read_bytes()))
-        if table.dataset == dataset:
-            return table
-    return Table(title=f"Test scores on {dataset}", dataset=dataset)
-
-
-def render(table: Table, results: Mapping[str, Runs], style: str = "simple") -> str:
+def score_sheet(table: Table, results: Sequence[Result]) -> Sheet:
     """A p-value compares a row with the first."""
-    first = next(iter(results.values()))
+    runs = [run for result in results for run in result.runs]
+    if len({run["checksums"]["test"] for run in runs}) > 1:
+        raise ChnerError(
+            "these runs were scored on different test data, so they cannot be compared"
+        )
     # Only argmax can leave the stray tags that make the strict score differ.
-    by_argmax = any("test_strict" in runs[0] for runs in results.values())
-    columns = [*table.columns, *["strict F1"] * by_argmax, "s/epoch", "seeds"]
-    ours = [
-        [_title(name), *(_cell(column, runs, first) for column in columns)]
-        for name, runs in results.items()
-    ]
+    columns = [*table.columns, *["strict F1"] * any("test_strict" in run for run in runs)]
+    columns += ["s/epoch", "seeds", *["verdict"] * any(result.verdict for result in results)]
+    ours = [[r.title, *(_cell(column, r, results[0]) for column in columns)] for r in results]
     theirs = [
-        [f"{name} (paper)", *(_published(row.get(column, "-")) for column in columns)]
-        for name, row in table.published.items()
+        [f"{row.name} (paper)", *(_published(row.published.get(column, "")) for column in columns)]
+        for row in table.rows
+        if row.published
     ]
-    rule = [SEPARATING_LINE] if theirs and style == "simple" else []
     headers = ["Model", *(column.replace("f1", "F1") for column in columns)]
-    alignment = ["left"] + ["right"] * len(columns)
-    body = tabulate(ours + rule + theirs, headers, style, disable_numparse=True, colalign=alignment)
-    footnote = "\n\n* Every epoch was resumed, paused or short of CPU: do not compare this time."
-    return body + footnote * any(row[-2].endswith("*") for row in ours)
+    return Sheet(table.title, headers, ours + theirs, _notes(table, ours))
 
 
-def _title(name: str) -> str:
-    model, *overrides = name.split("+")
-    encoder, _, recipe = model.partition("-")
-    if encoder in ("bert", "ernie") and recipe in _TITLES:
-        model = f"{_TITLES[encoder]}-{_TITLES[recipe]}"
-    return " ".join([_TITLES.get(model, model), *overrides])
+def curve_sheet(table: Table, results: Sequence[Result]) -> Sheet:
+    """A figure's points: a line for each epoch, as means over seeds."""
+    if unknown := set(table.columns) - CURVES.keys():
+        raise ChnerError(f"no curve named {min(unknown)!r}; choose from {', '.join(CURVES)}")
+    rows = []
+    for result in results:
+        if not result.runs:
+            rows.append([result.title, "not run"])
+        for epochs in zip(*(run["epochs"] for run in result.runs), strict=False):
+            cells = (
+                _seconds(epochs) if column == "seconds" else _spread([*map(CURVES[column], epochs)])
+                for column in table.columns
+            )
+            dataset = result.runs[0]["dataset"]
+            rows.append([result.title, dataset, str(epochs[0]["epoch"]), *cells, str(len(epochs))])
+    headers = ["Model", "corpus", "epoch", *table.columns, "seeds"]
+    rows = [row + [""] * (len(headers) - len(row)) for row in rows]
+    return Sheet(table.title, headers, rows, _notes(table, rows))
+
+
+def _notes(table: Table, rows: list[list[str]]) -> list[str]:
+    marks = {cell[-1:] for row in rows for cell in row[1:]}
+    return [note for note in (_FLAGGED, _BOOTSTRAP) if note[0] in marks] + [table.note] * bool(
+        table.note
+    )
 
 
 def _published(value: float | str) -> str:
     return value if isinstance(value, str) else f"{value:.2f}"
 
 
-def _cell(column: str, runs: Runs, first: Runs) -> str:
-    f1s = [run["test"]["f1"] for run in runs]
+def _cell(column: str, result: Result, first: Result) -> str:
+    runs, f1s = result.runs, result.f1s
     match column:
+        case "verdict":
+            return result.verdict
+        case "seeds":
+            return str(len(runs))
+        case _ if not runs:
+            return "-"
         case "mean":
             return f"{fmean(f1s):.2f}"
         case "std":
@@ -85,20 +119,19 @@ def _cell(column: str, runs: Runs, first: Runs) -> str:
         case "max":
             return f"{max(f1s):.2f}"
         case "p-value":
-            return "-" if runs is first else _welch(f1s, [run["test"]["f1"] for run in first])
+            return "-" if result is first else _p_value(result, first)
         case "strict F1":
             return _spread([(run.get("test_strict") or run["test"])["f1"] for run in runs])
         case "s/epoch":
-            return _seconds_per_epoch(runs)
-        case "seeds":
-            return str(len(runs))
+            return _seconds([epoch for run in runs for epoch in run["epochs"]])
     return _spread([_measure(column, run["test"]) for run in runs])
 
 
 def _measure(column: str, score: Score) -> float:
     if column in MEASURES:
         return score[column]
-    suffix = _LABEL_SUFFIXES[column]
+    if (suffix := _LABEL_SUFFIXES.get(column)) is None:
+        raise ChnerError(f"no column named {column!r}")
     return micro_average(row for name, row in score["labels"].items() if name.endswith(suffix))[
         "f1"
     ]
@@ -108,15 +141,15 @@ def _spread(values: Sequence[float]) -> str:
     return f"{fmean(values):.2f}" + (f" ± {stdev(values):.2f}" if len(values) > 1 else "")
 
 
-def _welch(ours: Sequence[float], theirs: Sequence[float]) -> str:
-    if min(len(ours), len(theirs)) < 2 or not stdev(ours) + stdev(theirs):
-        return "-"
-    from scipy import stats
+def _p_value(result: Result, first: Result) -> str:
+    counts = [run.get("test_counts", "") for run in (*result.runs, *first.runs)]
+    if len(result.runs) == len(first.runs) == 1 and all(counts):
+        return f"{paired_bootstrap(*counts):.4f}†"
+    p = welch(result.f1s, first.f1s)
+    return "-" if p is None else f"{p:.4f}"
 
-    return f"{stats.ttest_ind(ours, theirs, equal_var=False).pvalue:.3f}"
 
-
-def _seconds_per_epoch(runs: Runs) -> str:
-    epochs = [epoch for run in runs for epoch in run["epochs"]]
+def _seconds(epochs: Sequence[dict[str, Any]]) -> str:
+    """The mean of the undisturbed epochs or, marked, of all."""
     undisturbed = [epoch for epoch in epochs if not epoch["flags"]]
     return f"{fmean(e['seconds'] for e in undisturbed or epochs):.1f}" + "*" * (not undisturbed)

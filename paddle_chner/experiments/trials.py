@@ -5,7 +5,7 @@ import json
 import re
 import shutil
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -27,41 +27,60 @@ class Model:
     """A row of a table. Its name is also its folder's."""
 
     name: str
+    dataset: str
     recipe: Recipe
 
 
-def choose_models(names: Sequence[str], corpus: str, overrides: Settings) -> list[Model]:
-    """An override of a part that only some of the models have applies to those alone."""
-    recipes = {name: load_recipe(name, corpus) for name in names}
+@dataclass(frozen=True)
+class Trial:
+    model: Model
+    recipe: Recipe  # the model's, with this trial's seed
+    folder: Path
 
-    def applies(key: str, recipe: Recipe) -> bool:
-        section = key.partition(".")[0]
-        holders = [other for other in recipes.values() if getattr(other, section, None)]
-        return recipe in holders or not (holders or key in _SOURCES)
 
-    models = []
-    for name, recipe in recipes.items():
-        changed = recipe.changed({k: v for k, v in overrides.items() if applies(k, recipe)})
-        models.append(Model(_model_name(Path(name).stem, recipe, changed), changed))
+def choose_models(names: Sequence[str], dataset: str, overrides: Settings) -> list[Model]:
+    recipes = {name: load_recipe(name, dataset) for name in names}
+    models = [
+        make_model(name, dataset, applicable(overrides, recipe, recipes.values()))
+        for name, recipe in recipes.items()
+    ]
     if len({model.name for model in models}) < len(models):
         raise ChnerError("two of the recipes have the same name; rename one file")
     return models
 
 
-def run_trials(
-    models: Sequence[Model], corpus: Corpus, seeds: int, root: Path, options: Options
-) -> dict[str, list[Metrics]]:
+def make_model(recipe_name: str, dataset: str, overrides: Settings) -> Model:
+    original = load_recipe(recipe_name, dataset)
+    recipe = original.changed(overrides)
+    return Model(_model_name(Path(recipe_name).stem, original, recipe), dataset, recipe)
+
+
+def applicable(overrides: Settings, recipe: Recipe, rivals: Collection[Recipe]) -> Settings:
+    """An override of a part that only some of the rivals have applies to those alone."""
+
+    def applies(key: str) -> bool:
+        holders = [other for other in rivals if getattr(other, key.partition(".")[0], None)]
+        return recipe in holders or not (holders or key in _SOURCES)
+
+    return {key: value for key, value in overrides.items() if applies(key)}
+
+
+def plan_trials(models: Sequence[Model], seeds: int, root: Path) -> list[Trial]:
     """Seed by seed, so that an unfinished comparison has as many runs of each model."""
-    results: dict[str, list[Metrics]] = {model.name: [] for model in models}
+    trials = []
     for offset in range(seeds):
         for model in models:
             seed = model.recipe.train.seed + offset
-            recipe = model.recipe.changed({"train.seed": seed})
-            folder = root / corpus.name / model.name / f"seed-{seed}"
-            if not folder.exists():
-                _branch_from_shorter_run(recipe, folder)
-            results[model.name].append(train(recipe, corpus, folder, options))
-    return results
+            folder = root / model.dataset / model.name / f"seed-{seed}"
+            trials.append(Trial(model, model.recipe.changed({"train.seed": seed}), folder))
+    return trials
+
+
+def run_trial(trial: Trial, corpus: Corpus, options: Options) -> Metrics:
+    Run(trial.folder).check_free()
+    if not trial.folder.exists():
+        _branch_from_shorter_run(trial.recipe, trial.folder)
+    return train(trial.recipe, corpus, trial.folder, options)
 
 
 def _model_name(recipe_name: str, original: Recipe, recipe: Recipe) -> str:

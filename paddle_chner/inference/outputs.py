@@ -1,17 +1,15 @@
 """Predictions for programs and for people."""
 
 import html
-import re
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from paddle_chner.data.formats.json_records import Record
 from paddle_chner.data.formats.writers import columns, json_line
-from paddle_chner.data.sentence import Entity, Sentence, Span
+from paddle_chner.data.sentence import Entity, Sentence
+from paddle_chner.text import printable
 
-# Whatever could drive a terminal, or reorder what it shows.
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _PAGE_OPENING = """<!doctype html>
 <html lang="zh">
 <meta charset="utf-8">
@@ -38,7 +36,7 @@ def _jsonl(record: Record, entities: Sequence[Entity]) -> str:
 
 
 def _conll(record: Record, entities: Sequence[Entity]) -> str:
-    return columns(Sentence(record["text"], tuple(Span(*entity[:3]) for entity in entities)))
+    return columns(Sentence(record["text"], tuple(entity.span for entity in entities)))
 
 
 def _terminal(record: Record, entities: Sequence[Entity]) -> str:
@@ -57,10 +55,6 @@ def _html(record: Record, entities: Sequence[Entity]) -> str:
         )
 
     return f"<p>{''.join(_marked(record['text'], entities, html.escape, mark))}</p>\n"
-
-
-def printable(text: str) -> str:
-    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text.replace("\r\n", "\n"))
 
 
 def _shade(label: str) -> int:

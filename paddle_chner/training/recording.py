@@ -16,11 +16,14 @@ class Options:
     device: str = "auto"
     keep_optimizer: bool = False
     checkpoint_seconds: float = 180
+    pause_after_epoch: int | None = None  # leaves the run unfinished, so that two can take turns
 
 
 def fit_and_record(
     task: Task, settings: TrainSettings, run: Run, metrics: Metrics, board: Board, options: Options
-) -> None:
+) -> bool:
+    """Returns whether the training is complete."""
+
     def report(history: History) -> None:
         board.catch_up(history)
         if len(history.epochs) != len(metrics["epochs"]):
@@ -28,4 +31,8 @@ def fit_and_record(
             metrics.update(epochs=list(history.epochs), best_epoch=best)
             run.write_metrics(metrics)
 
-    report(fit(task, settings, run.checkpoint, report, options.checkpoint_seconds))
+    epochs = min(settings.epochs, options.pause_after_epoch or settings.epochs)
+    so_far = settings.model_copy(update={"epochs": epochs})
+    history = fit(task, so_far, run.checkpoint, report, options.checkpoint_seconds)
+    report(history)
+    return len(history.epochs) == settings.epochs or history.stalled(settings.patience)

@@ -13,6 +13,7 @@ from paddle_chner.data.batch import Batch, chunks
 from paddle_chner.data.corpus import Corpus
 from paddle_chner.data.examples import make_examples
 from paddle_chner.data.sentence import Sentence, Span
+from paddle_chner.decoding.stream import TextDecoder
 from paddle_chner.errors import ChnerError
 from paddle_chner.evaluation.scores import score
 from paddle_chner.models.saving import save_model
@@ -73,7 +74,11 @@ class Split:
                 guesses = scores.sentences.numpy().argmax(axis=1)
                 right_classes += int((guesses == self.tagger.classes(examples)).sum())
 
-        entities = {name: [decoder.best(part) for part in rows]}
+        entities: dict[str, list[list[Span]]] = {name: []}
+        for sentence, part in zip(self.sentences, rows, strict=True):
+            stream = TextDecoder(sentence.text, decoder)
+            stream.add(part)
+            entities[name].append([entity.span for entity in stream.finish()])
         if self.tagger.blueprint.recipe.head.decoding == "argmax":
             entities = {
                 name: [decoder.argmax(part) for part in rows],
@@ -95,6 +100,8 @@ class Tagging:
         self.model, self.model_folder = tagger, model_folder
         self.train = Split(tagger, corpus.train, encoder_checksum)
         self.dev = Split(tagger, corpus.dev, encoder_checksum)
+        tracked = tagger.blueprint.recipe.train.track_test and corpus.test
+        self.test = Split(tagger, corpus.test, encoder_checksum) if tracked else None
         self.sizes: Sequence[int] = self.train.sizes
 
     def losses(self, indices: Sequence[int]) -> Tensor:
@@ -102,6 +109,8 @@ class Tagging:
 
     def validate(self) -> Validation:
         measures = self.dev.assess("dev").measures
+        if self.test:
+            measures["test"] = self.test.assess("test").measures["test"]
         return Validation(measures["dev"]["f1"], measures)
 
     def keep(self) -> None:

@@ -11,6 +11,7 @@ from paddle_chner.data.corpus import Corpus
 from paddle_chner.data.formats.writers import json_line
 from paddle_chner.data.sentence import mentions
 from paddle_chner.encoders.sources import short_name
+from paddle_chner.evaluation.significance import sentence_counts
 from paddle_chner.models.saving import load_model
 from paddle_chner.models.tagger import Tagger
 from paddle_chner.progress import log
@@ -34,7 +35,7 @@ def train(
         if init
         else new_tagger(recipe, corpus.train, options)
     )
-    checksums |= corpus.checksums()
+    checksums |= corpus.checksums
     recipe, run = tagger.blueprint.recipe, Run(folder)
     with run.locked():
         metrics = run.read_metrics()
@@ -51,7 +52,8 @@ def train(
             run.write_mentions(mentions(corpus.train) | (inherited or set()))
             with closing(Board(folder, recipe.settings())) as board:
                 task = Tagging(tagger, corpus, run.model, checksums.get("encoder"))
-                fit_and_record(task, recipe.train, run, metrics, board, options)
+                if not fit_and_record(task, recipe.train, run, metrics, board, options):
+                    return metrics
                 del task, tagger
                 # The model as saved, so that the figures are the ones that its users get.
                 best = load_model(run.model)
@@ -104,4 +106,5 @@ def _score_test(tagger: Tagger, run: Run, corpus: Corpus, encoder_checksum: str 
         for sentence, found in zip(corpus.test, entities, strict=True)
     )
     write_text(run.test_predictions, "".join(lines))
-    return measures
+    gold = (sentence.entities for sentence in corpus.test)
+    return measures | {"test_counts": sentence_counts(gold, entities)}

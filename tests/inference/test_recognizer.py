@@ -100,3 +100,14 @@ def test_a_damaged_model_is_named(trained, tmp_path, file, damage, message):
 def test_a_folder_above_the_run_points_to_it(trained):
     with pytest.raises(ChnerError, match=f"Did you mean {trained}"):
         paddle_chner.load(trained.parent)
+
+
+def test_spaces_are_trimmed_from_an_entitys_ends_only():
+    everything = Recognizer(
+        lambda batch: np.tile([0.0, 0, 9], (len(batch.ids), 1)),
+        Vocabulary(["[UNK]"]),
+        Decoder(["X"]),
+        99,
+    )
+    assert [entity[:4] for entity in everything("\u3000New York\n")] == [(1, 9, "X", "New York")]
+    assert everything(" \n") == []

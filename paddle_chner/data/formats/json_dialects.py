@@ -4,7 +4,13 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from paddle_chner.data.formats.json_records import Record, records
-from paddle_chner.data.formats.source import BrokenRecord, checked_span, from_tokens, join_tokens
+from paddle_chner.data.formats.source import (
+    BrokenRecord,
+    checked_span,
+    from_tokens,
+    join_tokens,
+    offset,
+)
 from paddle_chner.data.sentence import Sentence, Span
 from paddle_chner.progress import log
 
@@ -104,6 +110,7 @@ def _doccano(record: Record, line: int) -> Sentence:
         if isinstance(item, dict):
             item = item["start_offset"], item["end_offset"], item["label"]
         start, end, label = item
+        start, end = offset(start), offset(end)
         if start not in code_points or end not in code_points:
             raise BrokenRecord(
                 line,

@@ -1,14 +1,18 @@
 """What every reader shares: decoded lines, and errors that point at one of them."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from typing import Any
 
 import charset_normalizer
 
 from paddle_chner.data.sentence import Sentence, Span
 from paddle_chner.data.tags import count_ill_formed, is_tag, spans_from_tags
 from paddle_chner.errors import ChnerError
+
+_WHOLE_NUMBER = re.compile(r"[0-9]{1,12}(\.0)?")
 
 
 class BrokenRecord(Exception):
@@ -46,7 +50,8 @@ def detect_encoding(data: bytes, name: object, encoding: str | None = None) -> s
 
 
 def unix_newlines(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    """Python's csv module on Windows writes two CRs, which must not become a blank row."""
+    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def filled(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
@@ -99,6 +104,7 @@ def checked_span(
     """A span whose offsets lie in `text` and, if the file spells the entity out, give just that."""
     if not isinstance(label, str) or not label.strip():
         raise BrokenRecord(line, f"an entity's label should be a name, not {label!r:.40}")
+    start, end = offset(start), offset(end)
     if type(start) is not int or type(end) is not int or not 0 <= start < end <= len(text):
         offsets = f"{start!r:.20} to {end!r:.20}"
         raise BrokenRecord(line, f"{label} at {offsets} is no part of {len(text)} characters")
@@ -107,7 +113,12 @@ def checked_span(
         raise BrokenRecord(
             line, f"offsets {start} to {end} hold {found!r:.60}, not {mention!r:.60}"
         )
-    return Span(start, end, label)
+    return Span(start, end, label.strip())
+
+
+def offset(value: Any) -> Any:
+    """3.0 and "3", as spreadsheets and data frames write them, are 3."""
+    return int(str(value).removesuffix(".0")) if _WHOLE_NUMBER.fullmatch(str(value)) else value
 
 
 def checked_sentences(sentences: Iterable[Sentence]) -> list[Sentence]:

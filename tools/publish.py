@@ -1,0 +1,70 @@
+"""Keep the documents' tables equal to the records under results/.
+
+python -m tools.publish runs/weibo/bert/seed-1 ...   copy finished runs' records, then refresh
+python -m tools.publish                              refresh
+
+A table stands between `<!-- results PAPER DATASET MODEL... -->` or `<!-- benchmark NAME -->`
+and `<!-- end -->`.
+"""
+
+import re
+import shutil
+import sys
+from pathlib import Path
+
+from tabulate import tabulate
+
+from paddle_chner.experiments.sheets import render_body
+from paddle_chner.experiments.specs import table_for
+from paddle_chner.experiments.tables import Result, score_sheet
+from paddle_chner.runs import Run, find_runs
+from paddle_chner.storage import read_json
+
+ROOT = Path(__file__).parent.parent
+RESULTS = ROOT / "results"
+DOCUMENTS = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+_TABLE = re.compile(r"(<!-- (results|benchmark) (.+?) -->\n).*?(<!-- end -->)", re.S)
+
+
+def refreshed(document: str) -> str:
+    def fill(match: re.Match[str]) -> str:
+        table = _results if match[2] == "results" else _benchmark
+        return f"{match[1]}{table(*match[3].split())}\n{match[4]}"
+
+    return _TABLE.sub(fill, document)
+
+
+def _results(paper: str, dataset: str, *models: str) -> str:
+    results = [Result(model, find_runs(RESULTS / dataset / model)) for model in models]
+    return render_body(score_sheet(table_for(paper, dataset), results), "markdown")
+
+
+def _benchmark(name: str) -> str:
+    rows = [
+        [
+            row["contender"],
+            f"{row['characters_per_second']:,}",
+            "{:.2f}× ({:.2f} to {:.2f})".format(row["our_speedup"], *row["speedup_range"])
+            * bool(index),
+            f"{row['peak_gb']:.1f} GB",
+        ]
+        for index, row in enumerate(read_json(RESULTS / "benchmarks" / f"{name}.json")["rows"])
+    ]
+    headers = ["", "characters/s", "we are faster by", "peak memory"]
+    return tabulate(rows, headers, "pipe", disable_numparse=True, colalign=["left", *["right"] * 3])
+
+
+def main(folders: list[Path]) -> None:
+    for folder in folders:
+        run = Run(folder)
+        if not (run.read_metrics() or {}).get("finished"):
+            sys.exit(f"{folder} is not a finished run")
+        record = RESULTS.joinpath(*folder.resolve().parts[-3:])
+        record.mkdir(parents=True, exist_ok=True)
+        shutil.copy(run.metrics_file, record)
+    for path in DOCUMENTS:
+        path.write_text(refreshed(path.read_text("utf-8")), "utf-8")
+
+
+if __name__ == "__main__":
+    main([Path(argument) for argument in sys.argv[1:]])
