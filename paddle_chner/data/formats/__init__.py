@@ -39,7 +39,7 @@ def recognise_lines(lines: list[str]) -> str | None:
     sample = [line for _, line in itertools.islice(filled(lines), 100)]
     votes = {name: sum(map(reader.recognises, sample)) for name, reader in _LINE_FORMATS.items()}
     if votes["tsv"]:  # a TSV's one-character sentences look like columns
-        votes["tsv"] = sum(tsv.recognises(line) or columns.recognises(line) for line in sample)
+        votes["tsv"] = sum("\t" in line for line in sample)
     best = max(votes, key=votes.__getitem__)
     return best if 2 * votes[best] >= len(sample) else None
 
