@@ -90,6 +90,13 @@ def train(
     splits = hold_out(_sentences(train)) if dev is None else (_sentences(train), _sentences(dev))
     corpus = Corpus("own", *splits, () if test is None else _sentences(test))
 
+    if dev is None:
+        log.info(
+            "Holding out %d texts as dev, and training on %d", len(corpus.dev), len(corpus.train)
+        )
+    if not mentions(corpus.dev):
+        log.warning("dev holds no entities, so its loss alone will choose the epoch")
+
     from paddle_chner.training import recording, trainer
 
     initial = Path(init) if init else None

@@ -46,10 +46,7 @@ def train(
         else:
             log.info("%s %s", "Resuming" if run.checkpoint.exists() else "Training", folder)
             metrics = _opening_metrics(recipe, corpus, checksums, metrics)
-            run.write_metrics(metrics)
-            run.write_recipe(recipe)
-            inherited = Run.around(init).read_mentions() if init else None
-            run.write_mentions(mentions(corpus.train) | (inherited or set()))
+            _describe(run, metrics, recipe, corpus, init)
             with closing(Board(folder, recipe.settings())) as board:
                 task = Tagging(tagger, corpus, run.model, checksums.get("encoder"))
                 if not fit_and_record(task, recipe.train, run, metrics, board, options):
@@ -87,6 +84,15 @@ def _opening_metrics(
         "epochs": earlier["epochs"] if earlier else [],
         "test": None,
     }
+
+
+def _describe(
+    run: Run, metrics: Metrics, recipe: Recipe, corpus: Corpus, init: Path | None
+) -> None:
+    run.write_metrics(metrics)  # first, since it is what marks the folder as a run
+    run.write_recipe(recipe)
+    inherited = Run.around(init).read_mentions() if init else None
+    run.write_mentions(mentions(corpus.train) | (inherited or set()))
 
 
 def _show_glyphs(tagger: Tagger, corpus: Corpus, board: Board) -> None:

@@ -39,4 +39,7 @@ def prediction(sentences: Sequence[Sentence]) -> Work:
 
 def _assemble(recipe: str, sentences: Sequence[Sentence]) -> Assembled:
     runtime.start("cpu")
-    return new_tagger(load_recipe(recipe).changed({"encoder.name": ENCODER}), sentences, Options())
+    changed = load_recipe(recipe).changed({"encoder.name": ENCODER})
+    if changed.glyphs:  # where the weights start makes no difference to the time
+        changed = changed.changed({"glyphs.autoencoder_epochs": 0})
+    return new_tagger(changed, sentences, Options())
