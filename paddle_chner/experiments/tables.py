@@ -31,6 +31,7 @@ _TITLES = {
     "glynn-dropout": "GLYNN + dropout .5",
 }
 _FLAGGED = "* Resumed, paused or short of CPU: do not compare this time."
+_MIXED = "These runs had different hardware or thread counts: do not compare their times."
 _BOOTSTRAP = "† A paired bootstrap over test sentences, which ignores the spread over seeds."
 
 
@@ -69,7 +70,7 @@ def score_sheet(table: Table, results: Sequence[Result]) -> Sheet:
         if row.published
     ]
     headers = ["Model", *(column.replace("f1", "F1") for column in columns)]
-    return Sheet(table.title, headers, ours + theirs, _notes(table, ours))
+    return Sheet(table.title, headers, ours + theirs, _notes(table, ours, results))
 
 
 def curve_sheet(table: Table, results: Sequence[Result]) -> Sheet:
@@ -89,14 +90,16 @@ def curve_sheet(table: Table, results: Sequence[Result]) -> Sheet:
             rows.append([result.title, dataset, str(epochs[0]["epoch"]), *cells, str(len(epochs))])
     headers = ["Model", "corpus", "epoch", *table.columns, "seeds"]
     rows = [row + [""] * (len(headers) - len(row)) for row in rows]
-    return Sheet(table.title, headers, rows, _notes(table, rows))
+    return Sheet(table.title, headers, rows, _notes(table, rows, results))
 
 
-def _notes(table: Table, rows: list[list[str]]) -> list[str]:
+def _notes(table: Table, rows: list[list[str]], results: Sequence[Result]) -> list[str]:
     marks = {cell[-1:] for row in rows for cell in row[1:]}
-    return [note for note in (_FLAGGED, _BOOTSTRAP) if note[0] in marks] + [table.note] * bool(
-        table.note
-    )
+    notes = [note for note in (_FLAGGED, _BOOTSTRAP) if note[0] in marks]
+    runs = (run for result in results for run in result.runs)
+    if len({str(where["hardware"]) for run in runs for where in run["environments"]}) > 1:
+        notes.append(_MIXED)
+    return [*notes, table.note] if table.note else notes
 
 
 def _published(value: float | str) -> str:

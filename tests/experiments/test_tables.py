@@ -14,14 +14,20 @@ from paddle_chner.experiments.tables import Result, score_sheet
 from paddle_chner.experiments.verdicts import verdict
 
 
-def fake_run(named_found, seconds=1.0, flags=(), data="a"):
+def fake_run(named_found, seconds=1.0, flags=(), data="a", threads=2):
     gold = [Span(i, i + 1, "PER.NAM") for i in range(4)] + [Span(9, 10, "PER.NOM")]
     test = score([gold], [gold[4 - named_found :]])
     epochs = [
         {"epoch": 1, "seconds": seconds, "flags": flags, "loss": 1, "dev": test},
         {"epoch": 2, "seconds": 99.0, "flags": ["paused"], "loss": 1, "dev": test},
     ]
-    return {"test": test, "epochs": epochs, "checksums": {"test": data}, "dataset": "weibo"}
+    return {
+        "test": test,
+        "epochs": epochs,
+        "checksums": {"test": data},
+        "dataset": "weibo",
+        "environments": [{"hardware": {"threads": threads}}],
+    }
 
 
 def test_table_6_leaves_flagged_epochs_out():
@@ -49,6 +55,15 @@ def test_runs_on_different_data_are_not_compared():
     results = [Result("a", [fake_run(1)]), Result("b", [fake_run(1, data="b")])]
     with pytest.raises(ChnerError, match="different test data"):
         score_sheet(table_for("joint", "weibo"), results)
+
+
+def test_times_from_different_hardware_come_with_a_warning():
+    def notes(*threads):
+        runs = [fake_run(1, threads=count) for count in threads]
+        return score_sheet(table_for("joint", "weibo"), [Result("a", runs)]).notes
+
+    assert not notes(2, 2)
+    assert "different hardware" in notes(2, 1)[0]
 
 
 def test_the_bootstrap_matches_enumeration():
