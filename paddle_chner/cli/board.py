@@ -37,7 +37,8 @@ def run(options: argparse.Namespace) -> None:
     )
     app = create_app(settings)
     app.config["TRUSTED_HOSTS"] = ["127.0.0.1", "localhost"]  # against DNS rebinding
-    logging.getLogger("werkzeug").setLevel(logging.WARNING)
+    for chatty in ("werkzeug", "visualdl"):
+        logging.getLogger(chatty).setLevel(logging.ERROR)
     server = make_server(settings.host, options.port, app)
     print(f"http://{settings.host}:{server.port}/app/scalar", flush=True)
     log.info("VisualDL is serving %s. Press Ctrl-C to stop.", options.folder)

@@ -12,7 +12,10 @@ from paddle_chner.decoding.chain import Paths, viterbi
 class Decoder:
     """One decoder serves both heads: a softmax is a CRF whose legal transitions score zero."""
 
-    def __init__(self, labels: Sequence[str], transitions: np.ndarray | None = None) -> None:
+    def __init__(
+        self, labels: Sequence[str], transitions: np.ndarray | None = None, multiline: bool = False
+    ) -> None:
+        self.multiline = multiline  # whether an entity may run over a line break
         self.labels, self.tags = list(labels), tag_names(labels)
         self.transitions = _illegal_transitions(self.tags)
         if transitions is not None:

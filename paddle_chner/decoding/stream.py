@@ -1,5 +1,7 @@
 """Decoding one text as its scores arrive, in bounded memory."""
 
+import re
+
 import numpy as np
 
 from paddle_chner.data.sentence import Entity
@@ -7,6 +9,7 @@ from paddle_chner.decoding.decoder import Decoder
 
 # Scores this far ahead no longer change a decision.
 _LOOKAHEAD, _BLOCK = 512, 8192
+_LINE_BREAK = re.compile("[\r\n]")
 
 
 class TextDecoder:
@@ -20,6 +23,10 @@ class TextDecoder:
         self.next_attempt = _BLOCK
 
     def add(self, scores: np.ndarray) -> None:
+        if not self.decoder.multiline:
+            breaks = _LINE_BREAK.finditer(self.text, self.received, self.received + len(scores))
+            scores = scores.copy()
+            scores[[match.start() - self.received for match in breaks], 1:] = -np.inf  # only O
         self.pending.append(scores)
         self.received += len(scores)
         if self.received >= self.next_attempt:

@@ -11,6 +11,7 @@ class Blueprint(BaseModel):
     recipe: Recipe
     labels: list[str] = Field(min_length=1)
     window: PositiveInt  # the most characters read at once
+    multiline: bool = False  # whether any entity in training ran over a line break
     architecture: Architecture | None
     pictured: str = ""  # the characters that have pictures
     tokens: list[str]

@@ -96,5 +96,5 @@ class Tagger(nn.Layer):
         return sentence_classes(counts, self.class_edges or ())
 
     def decoder(self) -> Decoder:
-        transitions = self.head.transitions
-        return Decoder(self.blueprint.labels, None if transitions is None else transitions.numpy())
+        transitions = None if self.head.transitions is None else self.head.transitions.numpy()
+        return Decoder(self.blueprint.labels, transitions, self.blueprint.multiline)

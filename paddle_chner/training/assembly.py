@@ -8,7 +8,7 @@ from paddle_chner.arrays import load_arrays
 from paddle_chner.config import Recipe
 from paddle_chner.data.drawing import Typeface
 from paddle_chner.data.examples import balanced_edges, make_examples
-from paddle_chner.data.sentence import Sentence, labels_of, without_overlaps
+from paddle_chner.data.sentence import Sentence, labels_of, mentions, without_overlaps
 from paddle_chner.data.vocabulary import Vocabulary
 from paddle_chner.encoders.architecture import Architecture
 from paddle_chner.encoders.pretrained import load_pretrained
@@ -80,7 +80,12 @@ def plan(
         counts = [example.entity_count for example in make_examples(train, labels, window)]
         recipe = recipe.changed({"joint.class_edges": balanced_edges(counts)})
     return Blueprint(
-        recipe=recipe, labels=labels, window=window, architecture=architecture, tokens=tokens
+        recipe=recipe,
+        labels=labels,
+        window=window,
+        multiline=any("\n" in mention.strip() for mention in mentions(train)),
+        architecture=architecture,
+        tokens=tokens,
     )
 
 

@@ -37,6 +37,7 @@ def continued_tagger(recipe: Recipe, train: Sequence[Sentence], model: Path) -> 
     recipe = _with_sources_of(old.recipe, recipe, model)
     blueprint = plan(recipe, train, labels, old.architecture, tokens, old.window)
     blueprint.pictured = old.pictured
+    blueprint.multiline |= old.multiline
     runtime.seed(recipe.train.seed)
     tagger = Tagger(
         blueprint, encoder_weights(learned), source.glyphs and source.glyphs.pictures.pixels

@@ -111,3 +111,11 @@ def test_spaces_are_trimmed_from_an_entitys_ends_only():
     )
     assert [entity[:4] for entity in everything("\u3000New York\n")] == [(1, 9, "X", "New York")]
     assert everything(" \n") == []
+
+
+@pytest.mark.parametrize("name", ["北京大学", "北京\n大学"])
+def test_an_entity_crosses_a_line_break_only_if_one_did_in_training(tmp_path, name):
+    data = [paddle_chner.Sentence(name, [(0, len(name), "ORG")])] * 8
+    paddle_chner.train("bigru-crf", data, data, out=tmp_path, overrides={"train.epochs": 5})
+    found = [entity.text for entity in paddle_chner.load(tmp_path)("北京\n大学")]
+    assert found == ([name] if "\n" in name else ["北京", "大学"])
