@@ -7,13 +7,18 @@ import os
 import shutil
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 from selenium import webdriver
+from selenium.common import StaleElementReferenceException
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
 
+_TAG = "time/epoch_seconds"
+# In one call, since the page redraws the tooltip between calls.
+_TABLE_CELLS = (
+    "return [...document.querySelectorAll('tr')].map(r => [...r.cells].map(c => c.innerText))"
+)
 _FLAGS = [
     *("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
     *("--disable-background-networking", "--disable-component-update", "--window-size=1280,760"),
@@ -30,7 +35,7 @@ def epoch_times_on_screen(runs: Path, picture: Path) -> tuple[list[dict[str, str
             with _chromium() as browser:
                 assert server.stdout
                 browser.get(server.stdout.readline().strip())
-                rows = _read_chart(browser)
+                rows = _read_chart(browser, len(list(runs.rglob("vdlrecords.*"))))
                 browser.save_screenshot(picture)
                 requests = "return performance.getEntriesByType('resource').map(e => e.name)"
                 return rows, browser.execute_script(requests)
@@ -47,26 +52,19 @@ def _chromium() -> webdriver.Chrome:
     return webdriver.Chrome(options, webdriver.ChromeService(shutil.which("chromedriver")))
 
 
-def _read_chart(browser: webdriver.Chrome) -> list[dict[str, str]]:
-    wait = WebDriverWait(browser, 60)
+def _read_chart(browser: webdriver.Chrome, runs: int) -> list[dict[str, str]]:
+    wait = WebDriverWait(browser, 60, ignored_exceptions=[StaleElementReferenceException])
     search = wait.until(lambda b: b.find_element(By.CSS_SELECTOR, "input[placeholder*='tags']"))
-    search.send_keys("time/epoch_seconds")
-    wait.until(lambda b: len(b.find_elements(By.TAG_NAME, "canvas")) == 1)
-    time.sleep(2)
+    search.send_keys(_TAG)
 
     def tooltip(browser: webdriver.Chrome) -> list[dict[str, str]]:
-        chart = browser.find_element(By.TAG_NAME, "canvas")
-        pointer = webdriver.ActionChains(browser).move_to_element(chart)
-        pointer.move_by_offset(5, 0).pause(0.5).perform()
-        names = [cell.text for cell in browser.find_elements(By.CSS_SELECTOR, "table th")]
-        return [
-            dict(
-                zip(
-                    names, (cell.text for cell in row.find_elements(By.TAG_NAME, "td")), strict=True
-                )
-            )
-            for row in browser.find_elements(By.CSS_SELECTOR, "table tbody tr")
-        ]
+        charts = browser.find_elements(By.TAG_NAME, "canvas")
+        if len(charts) != 1 or _TAG not in browser.find_element(By.TAG_NAME, "body").text:
+            return []
+        pointer = webdriver.ActionChains(browser).move_to_element(charts[0])
+        pointer.move_by_offset(5, 0).pause(1).perform()
+        names, *rows = browser.execute_script(_TABLE_CELLS) or [[]]
+        return [dict(zip(names, row, strict=True)) for row in rows] if len(rows) == runs else []
 
     return wait.until(tooltip)
 

@@ -37,7 +37,7 @@ def run(options: argparse.Namespace) -> None:
     )
     app = create_app(settings)
     app.config["TRUSTED_HOSTS"] = ["127.0.0.1", "localhost"]  # against DNS rebinding
-    for chatty in ("werkzeug", "visualdl"):
+    for chatty in ("werkzeug", "vdl_logger"):
         logging.getLogger(chatty).setLevel(logging.ERROR)
     server = make_server(settings.host, options.port, app)
     print(f"http://{settings.host}:{server.port}/app/scalar", flush=True)
