@@ -14,7 +14,6 @@ from selenium.common import StaleElementReferenceException
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
 
-_TAG = "time/epoch_seconds"
 # In one call, since the page redraws the tooltip between calls.
 _TABLE_CELLS = (
     "return [...document.querySelectorAll('tr')].map(r => [...r.cells].map(c => c.innerText))"
@@ -55,11 +54,12 @@ def _chromium() -> webdriver.Chrome:
 def _read_chart(browser: webdriver.Chrome, runs: int) -> list[dict[str, str]]:
     wait = WebDriverWait(browser, 60, ignored_exceptions=[StaleElementReferenceException])
     search = wait.until(lambda b: b.find_element(By.CSS_SELECTOR, "input[placeholder*='tags']"))
-    search.send_keys(_TAG)
+    search.send_keys("time/epoch_seconds")
 
     def tooltip(browser: webdriver.Chrome) -> list[dict[str, str]]:
+        searched = "Search Result" in browser.find_element(By.TAG_NAME, "body").text
         charts = browser.find_elements(By.TAG_NAME, "canvas")
-        if len(charts) != 1 or _TAG not in browser.find_element(By.TAG_NAME, "body").text:
+        if not searched or len(charts) != 1:
             return []
         pointer = webdriver.ActionChains(browser).move_to_element(charts[0])
         pointer.move_by_offset(5, 0).pause(1).perform()
