@@ -53,7 +53,7 @@ class Reproduction:
             model = make_model(row.recipe, self._dataset(row), settings)
             self.models.append(replace(model, dataset=self._folder(model.dataset)))
         # Under another encoder, two rows can be the same model.
-        distinct = {(m.dataset, m.name): m for m in self.models if m.dataset in self.corpora}
+        distinct = {m.path: m for m in self.models if m.dataset in self.corpora}
         self.trials = plan_trials(list(distinct.values()), seeds, root)
 
     def missing(self) -> list[Trial]:
@@ -71,7 +71,7 @@ class Reproduction:
 
     def estimate(self, options: Options) -> Sheet:
         rows, total, missing = [], 0.0, self.missing()
-        for model in {trial.folder.parent: trial.model for trial in missing}.values():
+        for model in {trial.model.path: trial.model for trial in missing}.values():
             runs = [Run(trial.folder).read_metrics() for trial in missing if trial.model is model]
             epochs = sum(
                 model.recipe.train.epochs - len(run["epochs"] if run else ()) for run in runs
@@ -81,29 +81,17 @@ class Reproduction:
             except ChnerError as error:
                 self._fail(model.name, error)
                 continue
-            rows.append(
-                [
-                    f"{model.dataset}/{model.name}",
-                    str(len(runs)),
-                    str(epochs),
-                    f"{seconds / 60:.1f}",
-                ]
-            )
+            rows.append([model.path, str(len(runs)), str(epochs), f"{seconds / 60:.1f}"])
             total += seconds
         rows.append(["total", "", "", f"{total / 60:.1f}"])
         note = "Feature caches and autoencoders, each made once, are not counted."
-        return Sheet(
-            self.table.title, ["Model", "runs left", "epochs left", "minutes"], rows, [note]
-        )
+        headers = ["Model", "runs left", "epochs left", "minutes"]
+        return Sheet(self.table.title, headers, rows, [note])
 
     def results(self) -> list[Result]:
         results = []
         for row, model in zip(self.table.rows, self.models, strict=True):
-            trials = [
-                t
-                for t in self.trials
-                if (t.model.dataset, t.model.name) == (model.dataset, model.name)
-            ]
+            trials = [trial for trial in self.trials if trial.model.path == model.path]
             result = Result(model.name, [run for trial in trials if (run := self._finished(trial))])
             figures = (row.published.get(key) for key in ("f1", "overall", "mean"))
             published = next((float(figure) for figure in figures if figure), None)
@@ -134,9 +122,8 @@ class Reproduction:
         metrics = Run(trial.folder).read_metrics()
         if not metrics or not metrics["finished"] or conflicts(metrics, trial.recipe):
             return None
-        same_data = (
-            self.corpora[trial.model.dataset].checksums.items() <= metrics["checksums"].items()
-        )
+        checksums = self.corpora[trial.model.dataset].checksums
+        same_data = checksums.items() <= metrics["checksums"].items()
         same_length = metrics["recipe"]["train"]["epochs"] == trial.recipe.train.epochs
         return metrics if same_data and same_length else None
 

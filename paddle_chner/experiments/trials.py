@@ -30,6 +30,10 @@ class Model:
     dataset: str
     recipe: Recipe
 
+    @property
+    def path(self) -> str:
+        return f"{self.dataset}/{self.name}"
+
 
 @dataclass(frozen=True)
 class Trial:
@@ -71,7 +75,7 @@ def plan_trials(models: Sequence[Model], seeds: int, root: Path) -> list[Trial]:
     for offset in range(seeds):
         for model in models:
             seed = model.recipe.train.seed + offset
-            folder = root / model.dataset / model.name / f"seed-{seed}"
+            folder = root / model.path / f"seed-{seed}"
             trials.append(Trial(model, model.recipe.changed({"train.seed": seed}), folder))
     return trials
 
