@@ -14,7 +14,7 @@ train:
   epochs: 30
   batch_size: 8
   optimizer: adafactor
-  learning_rate: 1.0e-2  # the paper gives none; see docs/glyph-models.md
+  learning_rate: 3.0e-2  # the paper gives none, so it was chosen on dev: docs/glyph-models.md
   schedule: cosine-restarts
   first_decay_steps: 1000
   weight_decay: 0.005
