@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import xxhash
@@ -37,8 +38,12 @@ def load_arrays(path: Path) -> Arrays:
     return arrays
 
 
-def _checksum(arrays: Mapping[str, np.ndarray]) -> str:
-    digest = xxhash.xxh3_64()
+def hex_digest(hasher: Any, arrays: Mapping[str, np.ndarray]) -> str:
+    """Feed the arrays to a hashlib-style hasher in the order of their names."""
     for name in sorted(arrays):
-        digest.update(arrays[name].data)
-    return digest.hexdigest()
+        hasher.update(arrays[name].data)
+    return hasher.hexdigest()
+
+
+def _checksum(arrays: Mapping[str, np.ndarray]) -> str:
+    return hex_digest(xxhash.xxh3_64(), arrays)

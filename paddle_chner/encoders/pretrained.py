@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from paddle_chner.arrays import Arrays, load_arrays
+from paddle_chner.arrays import Arrays, hex_digest, load_arrays
 from paddle_chner.config import explain
 from paddle_chner.data.vocabulary import END, START, UNKNOWN, Vocabulary
 from paddle_chner.encoders import layouts
@@ -28,9 +28,7 @@ class Pretrained:
         """SHA-256 of what the encoder computes with, whichever layout its files had."""
         config = self.architecture.model_dump(exclude_defaults=True)
         digest = hashlib.sha256(json.dumps([config, self.tokens], sort_keys=True).encode())
-        for name in sorted(self.weights):
-            digest.update(self.weights[name].data)
-        return digest.hexdigest()
+        return hex_digest(digest, self.weights)
 
 
 def load_pretrained(name: str) -> Pretrained:

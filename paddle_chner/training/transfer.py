@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from paddle_chner import runtime
+from paddle_chner.arrays import hex_digest
 from paddle_chner.config import Recipe
 from paddle_chner.data.sentence import Sentence, labels_of
 from paddle_chner.data.vocabulary import Vocabulary
@@ -27,8 +28,7 @@ def continued_tagger(recipe: Recipe, train: Sequence[Sentence], model: Path) -> 
     source = load_model(model)
     old, learned = source.blueprint, to_arrays(named_tensors(source))
     digest = hashlib.sha256(old.model_dump_json(exclude={"recipe"}).encode())
-    for name in sorted(learned):
-        digest.update(learned[name].data)
+    checksum = hex_digest(digest, learned)
 
     # New labels and characters go last, so that every old row keeps its place.
     labels, tokens = list(dict.fromkeys(old.labels + labels_of(train))), old.tokens
@@ -55,7 +55,6 @@ def continued_tagger(recipe: Recipe, train: Sequence[Sentence], model: Path) -> 
         name: _overlay(name, learned[name], tensor.numpy()) for name, tensor in tensors.items()
     }
     restore(tensors, grown, model)
-    checksum = digest.hexdigest()
     # The name of a feature cache needs the encoder's checksum, and this one covers it.
     return Assembled(
         tagger, {"initial model": checksum} | ({"encoder": checksum} if old.architecture else {})

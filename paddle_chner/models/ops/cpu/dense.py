@@ -22,12 +22,9 @@ _LEAK = f32(0.2)
 
 def linear(x: Tensor, weight: Tensor, bias: Tensor, *, activation: str | None = None) -> Tensor:
     if activation:
-        return activate(product(x, weight), bias, activation=activation)
+        product = _affine(x, weight, frozen_input=x.stop_gradient)
+        return activate(product, bias, activation=activation)
     return _affine(x, weight, bias, frozen_input=x.stop_gradient)
-
-
-def product(x: Tensor, weight: Tensor) -> Tensor:
-    return _affine(x, weight, frozen_input=x.stop_gradient)
 
 
 @differentiable
