@@ -13,7 +13,7 @@ from typing import Any
 import cpuinfo
 import psutil
 
-from paddle_chner import runtime
+from paddle_chner import runtime, threads
 from paddle_chner.runtime import paddle
 
 _PACKAGES = ("paddle_chner", "paddlenlp", "numpy", "numba", "visualdl")
@@ -33,7 +33,7 @@ def describe(peers: Sequence[str] = ()) -> dict[str, Any]:
             "processor": _processor(),
             "memory_gb": round(psutil.virtual_memory().total / 2**30),
             "device": "cpu" if runtime.on_cpu() else paddle.device.cuda.get_device_name(),
-            "threads": runtime.threads(),
+            "threads": threads.count(),
         },
     }
 

@@ -1,4 +1,4 @@
-"""The device, the threads and the random numbers. Importing this module imports Paddle."""
+"""The device and the random numbers. Importing this module imports Paddle."""
 
 import ctypes
 import os
@@ -6,21 +6,18 @@ import platform
 import warnings
 from contextlib import AbstractContextManager, nullcontext
 
-# NumPy comes first, so that its BLAS reads the user's thread settings and not Paddle's.
 import numpy as np
-import threadpoolctl
 
+# Before Paddle, so that it reads the user's thread settings and not Paddle's.
+from paddle_chner import threads  # noqa: F401
 from paddle_chner.errors import ChnerError
-
-_USER_SET_THREADS = any(os.environ.get(f"{name}_NUM_THREADS") for name in ("OPENBLAS", "OMP"))
-_BLAS = threadpoolctl.ThreadpoolController().select(user_api="blas")
 
 # Paddle sets this variable itself, and scolds a user who has. Child processes get the user's.
 _user_openmp = os.environ.pop("OMP_NUM_THREADS", None)
 warnings.filterwarnings("ignore", "No ccache found")
 import paddle  # noqa: E402
 
-paddle.base.core.set_num_threads(1)  # a second pool would spin while the BLAS works
+paddle.base.core.set_num_threads(1)  # a second pool would spin while ours works
 os.environ.pop("OMP_NUM_THREADS", None)
 if _user_openmp:
     os.environ["OMP_NUM_THREADS"] = _user_openmp
@@ -29,7 +26,7 @@ _generator = np.random.default_rng()
 
 
 def start(device: str = "auto") -> None:
-    """Select `auto`, `cpu`, `gpu` or `gpu:N`, and set the CPU up for matrix products."""
+    """Select `auto`, `cpu`, `gpu` or `gpu:N`."""
     gpus = paddle.device.cuda.device_count() if paddle.is_compiled_with_cuda() else 0
     if device == "auto":
         device = "gpu" if gpus else "cpu"
@@ -40,15 +37,6 @@ def start(device: str = "auto") -> None:
             "A GPU needs the paddlepaddle-gpu wheel in place of paddlepaddle."
         )
     paddle.set_device(device)
-    if not _USER_SET_THREADS and threads() > 2:
-        import joblib
-
-        # BLAS counts hyper-threads and ignores a container's quota, and both slow it down.
-        _BLAS.limit(limits=min(threads(), joblib.cpu_count(only_physical_cores=True)))
-
-
-def threads() -> int:
-    return max((library["num_threads"] for library in _BLAS.info()), default=1)
 
 
 def on_cpu() -> bool:

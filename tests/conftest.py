@@ -1,6 +1,7 @@
 import functools
 import os
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from types import SimpleNamespace
@@ -9,8 +10,9 @@ import pytest
 from hypothesis import settings
 
 import paddle_chner
-from paddle_chner import runtime
+from paddle_chner import runtime, threads
 from paddle_chner.data.corpora import load_corpus
+from paddle_chner.models.ops.cpu import sharing
 from paddle_chner.progress import log
 from tests.support import ROOT, write_paddlenlp_encoder
 
@@ -72,6 +74,17 @@ def library_logging():
     """Undo what calling the command line in this process does to the logger."""
     yield
     log.handlers, log.propagate = [], True
+
+
+@pytest.fixture
+def many_threads(monkeypatch):
+    """Six threads on any machine, which share out even the smallest array."""
+    with ThreadPoolExecutor(5) as pool:
+        monkeypatch.setattr(threads, "count", lambda: 6)
+        monkeypatch.setattr(threads, "_pool", lambda: pool)
+        monkeypatch.setattr(sharing, "_FEWEST_VALUES", 1)
+        monkeypatch.setattr(sharing, "_FEWEST_PRODUCTS", 1)
+        yield
 
 
 @pytest.fixture

@@ -28,7 +28,8 @@ class Optimizer:
         }
 
     def gradient_norm(self) -> float:
-        return backend().norm([p.grad for p in self.parameters.values() if p.grad is not None])
+        gradients = (parameter.grad for parameter in self.parameters.values())
+        return backend().norm([gradient for gradient in gradients if gradient is not None])
 
     def clipping_scale(self, norm: float) -> float:
         limit = self.settings.clip_norm
@@ -79,25 +80,20 @@ class Adafactor:
     FLOOR, LEAST_SCALE, DECAY = 1e-30, 1e-3, 0.8
 
     def __init__(self, shape: list[int]) -> None:
+        # A vector is one column, for which the factors are exact.
         self.rows, self.columns = paddle.zeros(shape[:1]), paddle.zeros(shape[1:] or [1])
 
     def update(
         self, weight: Tensor, gradient: Tensor, number: int, rate: float, scale: float, keep: float
     ) -> None:
-        ops, pace = backend(), number**-self.DECAY
-        # A vector is one column, for which the factors are exact.
-        height, width = len(self.rows), len(self.columns)
-        gradient = gradient.reshape([height, width])
-        by_row, by_column = ops.square_sums(gradient, paddle.ones([width]))
-        self.rows.lerp_(scale**2 * by_row + width * self.FLOOR, pace)
-        self.columns.lerp_(scale**2 * by_column + height * self.FLOOR, pace)
-        # The update is the gradient times the square roots of these, by row and by column.
-        rows, columns = self.columns.sum() / self.rows, 1 / self.columns
-        update_squares = (ops.square_sums(gradient, columns)[0] * rows).mean().item() / width
-        excess = max(1, scale * math.sqrt(update_squares))
-        step = rate * max(self.LEAST_SCALE, ops.norm([weight]) / math.sqrt(height * width))
-        ops.descend(
-            weight, gradient, rows.sqrt() * (step * scale / excess), columns.sqrt(), keep=keep
+        spread = backend().norm([weight]) / math.sqrt(math.prod(weight.shape))
+        backend().adafactor(
+            *(weight, gradient, self.rows, self.columns),
+            scale=scale,
+            pace=number**-self.DECAY,
+            floor=self.FLOOR,
+            keep=keep,
+            rate=rate * max(self.LEAST_SCALE, spread),
         )
 
 

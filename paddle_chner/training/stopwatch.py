@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import psutil
 
-from paddle_chner import runtime
+from paddle_chner import runtime, threads
 from paddle_chner.training.signals import Caught
 
 _TOLERATED_SHARE = 0.05
@@ -15,7 +15,7 @@ _TOLERATED_SHARE = 0.05
 
 class Timing(NamedTuple):
     seconds: float
-    waiting: float  # seconds in which the training thread was not running
+    waiting: float  # seconds in which the training thread was neither running nor waiting for ours
     crowded: float  # seconds that other programs took from each of our threads
     paused: bool
 
@@ -23,7 +23,7 @@ class Timing(NamedTuple):
 class Stopwatch:
     def __init__(self) -> None:
         self.continued = Caught(getattr(signal, "SIGCONT", None))  # Windows has none
-        self.threads = runtime.threads()
+        self.threads = threads.count()
         self.spare_cores = (psutil.cpu_count() or 1) - self.threads
 
     def start(self) -> None:
@@ -53,4 +53,5 @@ def disturbances(timings: Sequence[Timing]) -> list[str]:
 def _clocks() -> tuple[float, ...]:
     machine = psutil.cpu_times()
     busy = machine.user + machine.system + getattr(machine, "nice", 0)
-    return time.perf_counter(), time.time(), time.thread_time(), time.process_time(), busy
+    thread = time.thread_time() + threads.idle_seconds()
+    return time.perf_counter(), time.time(), thread, time.process_time(), busy

@@ -12,6 +12,12 @@ LENGTHS = np.array([5, 1, 19, 5, 3])
 ROWS = int(LENGTHS.sum())
 
 
+@pytest.fixture(autouse=True, params=["whole", "shared out"])
+def threading(request):
+    if request.param == "shared out":
+        request.getfixturevalue("many_threads")
+
+
 def outcome(operation, shapes, parameters=(), spread=1.0, **settings):
     """The output on seeded inputs, then the gradients of a seeded projection of it."""
     random = np.random.default_rng(0)

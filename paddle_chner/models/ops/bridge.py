@@ -9,6 +9,7 @@ import paddle
 from paddle import Tensor
 
 from paddle_chner import runtime
+from paddle_chner.threads import serial_blas
 
 _CPU = paddle.CPUPlace()
 Gradients = Sequence[np.ndarray | None]
@@ -44,15 +45,17 @@ def differentiable(function: Callable[..., Differentiated]) -> Callable[..., Ten
 
         @staticmethod
         def backward(context: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
-            gradients = context.to_inputs(as_array(gradient))
+            with serial_blas:
+                gradients = context.to_inputs(as_array(gradient))
             context.to_inputs = None  # frees the activations as the backward pass goes
             pairs = zip(gradients, context.wanted, strict=True)
             return tuple(as_tensor(array) if wanted else None for array, wanted in pairs)
 
     @functools.wraps(function)
     def on_tensors(*tensors: Tensor, **settings: Any) -> Tensor:
-        if paddle.is_grad_enabled():
-            return Node.apply(settings, *tensors)
-        return as_tensor(function(*map(as_array, tensors), **settings)[0])
+        with serial_blas:
+            if paddle.is_grad_enabled():
+                return Node.apply(settings, *tensors)
+            return as_tensor(function(*map(as_array, tensors), **settings)[0])
 
     return on_tensors

@@ -109,17 +109,26 @@ def adam(
     weight.scale_(keep).subtract_(rate * mean / (square.sqrt() + epsilon))
 
 
-def square_sums(matrix: Tensor, column_weights: Tensor) -> tuple[Tensor, Tensor]:
-    """The squares, weighted by column and summed along each row; and summed down each column."""
-    squares = matrix.square()
-    return squares @ column_weights, squares.sum(axis=0)
-
-
-def descend(
-    weight: Tensor, gradient: Tensor, rows: Tensor, columns: Tensor, *, keep: float
+def adafactor(
+    weight: Tensor,
+    gradient: Tensor,
+    rows: Tensor,
+    columns: Tensor,
+    *,
+    scale: float,
+    pace: float,
+    floor: float,
+    keep: float,
+    rate: float,
 ) -> None:
-    """Decay the weight and subtract the gradient, scaled by row and by column, in place."""
-    weight.scale_(keep).subtract_((gradient * columns * rows.unsqueeze(1)).reshape(weight.shape))
+    """Move the sums of squares towards `scale * gradient`'s, then the weight, all in place."""
+    gradient = scale * gradient.reshape([len(rows), len(columns)])
+    squares = gradient.square() + floor
+    rows.lerp_(squares.sum(axis=1), pace)
+    columns.lerp_(squares.sum(axis=0), pace)
+    update = gradient * (columns.sum() / rows).sqrt().unsqueeze(1) * columns.rsqrt()
+    excess = update.square().mean().sqrt().clip(min=1)
+    weight.scale_(keep).subtract_((update * (rate / excess)).reshape(weight.shape))
 
 
 def _activate(x: Tensor, activation: str | None) -> Tensor:

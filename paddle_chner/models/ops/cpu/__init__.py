@@ -1,7 +1,7 @@
 """The operations of `portable`, for the CPU.
 
-Matrix products go to NumPy's BLAS, which picks the right instructions on Intel, AMD and Arm and
-is the only thread pool at work. What lies between them is fused into single passes by Numba.
+Matrix products go to NumPy's BLAS, which picks the right instructions on Intel, AMD and Arm.
+What lies between them is fused into single passes by Numba. Both are shared out over `threads`.
 """
 
 from paddle_chner.models.ops.cpu.attention import attention
@@ -11,20 +11,19 @@ from paddle_chner.models.ops.cpu.dense import linear
 from paddle_chner.models.ops.cpu.layer_norm import add_norm
 from paddle_chner.models.ops.cpu.noise import dropout
 from paddle_chner.models.ops.cpu.recurrent import recurrent
-from paddle_chner.models.ops.cpu.updates import adam, descend, norm, square_sums
+from paddle_chner.models.ops.cpu.updates import adafactor, adam, norm
 
 __all__ = [
+    "adafactor",
     "adam",
     "add_norm",
     "attention",
     "batch_norm",
     "convolution",
-    "descend",
     "dropout",
     "linear",
     "max_pool",
     "norm",
     "recurrent",
-    "square_sums",
     "upsampled_convolution",
 ]

@@ -1,10 +1,18 @@
 """Self-attention one sentence at a time, so that nothing is padded or masked."""
 
+from typing import NamedTuple
+
 import numpy as np
 
+from paddle_chner import threads
 from paddle_chner.models.ops.bridge import Differentiated, Gradients, differentiable
 from paddle_chner.models.ops.cpu.noise import Dropout
 from paddle_chner.models.ops.cpu.scalar import ONE, ZERO, exp, f32, kernel
+
+
+class _Sentence(NamedTuple):
+    rows: slice
+    drop: Dropout
 
 
 @differentiable
@@ -17,19 +25,26 @@ def attention(qkv: np.ndarray, *, lengths: np.ndarray, heads: int, rate: float) 
         return rows.reshape(len(rows), -1, heads, size).transpose(1, 2, 0, 3)
 
     output = np.empty((len(qkv), heads * size), f32)
-    sentences = []
-    for end, length in zip(np.cumsum(lengths).tolist(), lengths.tolist(), strict=True):
-        rows = slice(end - length, end)
-        query, key, value = by_head(qkv[rows])
+    # The masks are drawn here, in order, and not by whichever thread comes first.
+    sentences = [
+        _Sentence(slice(end - length, end), Dropout((heads, length, length), rate))
+        for end, length in zip(np.cumsum(lengths).tolist(), lengths.tolist(), strict=True)
+    ]
+
+    def attend(sentence: _Sentence) -> np.ndarray:
+        query, key, value = by_head(qkv[sentence.rows])
         weights = query @ key.mT  # [heads, length, length]
-        _softmax(weights.reshape(-1, length), weights.max(axis=2).ravel(), scale)
-        drop = Dropout(weights.shape, rate)
-        np.matmul(drop(weights), value, out=by_head(output[rows])[0])
-        sentences.append((rows, weights, drop))
+        _softmax(weights.reshape(-1, weights.shape[2]), weights.max(axis=2).ravel(), scale)
+        np.matmul(sentence.drop(weights), value, out=by_head(output[sentence.rows])[0])
+        return weights
+
+    all_weights = threads.each(attend, sentences)
 
     def backward(gradient: np.ndarray) -> Gradients:
         to_qkv = np.empty_like(qkv)
-        for rows, weights, drop in sentences:
+
+        def attend_back(index: int) -> None:
+            (rows, drop), weights = sentences[index], all_weights[index]
             query, key, value = by_head(qkv[rows])
             to_query, to_key, to_value = by_head(to_qkv[rows])
             to_output = by_head(gradient[rows])[0]
@@ -38,6 +53,8 @@ def attention(qkv: np.ndarray, *, lengths: np.ndarray, heads: int, rate: float) 
             _through_softmax(to_scores, weights, scale)
             np.matmul(to_scores, key, out=to_query)
             np.matmul(to_scores.mT, query, out=to_key)
+
+        threads.each(attend_back, range(len(sentences)))
         return [to_qkv]
 
     return output, backward

@@ -1,9 +1,12 @@
 """Batch norm in which each picture stands for a share of the batch."""
 
+from functools import partial
+
 import numpy as np
 
 from paddle_chner.models.ops.bridge import Differentiated, Gradients, differentiable
 from paddle_chner.models.ops.cpu.scalar import f32, kernel
+from paddle_chner.models.ops.cpu.sharing import by_rows
 
 
 @differentiable
@@ -44,9 +47,13 @@ def batch_norm(
     return _combine(pixels, scale, pixels, np.zeros_like(shifts), shifts).reshape(x.shape), backward
 
 
-@kernel
 def _sums(a: np.ndarray, b: np.ndarray, centre: np.ndarray) -> np.ndarray:
     """For each picture and channel: the sums of a, of a (b - centre), and of (b - centre)²."""
+    return np.concatenate(by_rows(partial(_some_sums, centre), a, b), axis=1)
+
+
+@kernel
+def _some_sums(centre: np.ndarray, a: np.ndarray, b: np.ndarray) -> np.ndarray:
     sums = np.zeros((3, len(a), len(centre)), f32)
     for picture in range(len(a)):
         plain, products, squares = sums[0, picture], sums[1, picture], sums[2, picture]
@@ -64,15 +71,16 @@ def _combine(
 ) -> np.ndarray:
     """a * scale + b * slopes + shifts, where the last two differ by picture."""
     output = np.empty_like(a)
-    _combine_into(output, a, scale.astype(f32), b, slopes.astype(f32), shifts.astype(f32))
+    combine = partial(_combine_into, scale.astype(f32))
+    by_rows(combine, output, a, b, slopes.astype(f32), shifts.astype(f32))
     return output
 
 
 @kernel
 def _combine_into(
+    scale: np.ndarray,
     output: np.ndarray,
     a: np.ndarray,
-    scale: np.ndarray,
     b: np.ndarray,
     slopes: np.ndarray,
     shifts: np.ndarray,

@@ -10,9 +10,11 @@ from paddle import Tensor
 from paddle_chner.models.ops.bridge import Differentiated, Gradients, differentiable
 from paddle_chner.models.ops.cpu.dense import activate
 from paddle_chner.models.ops.cpu.scalar import f32, kernel
+from paddle_chner.models.ops.cpu.sharing import by_rows
+from paddle_chner.threads import each
 
 _TAPS = 9
-_BLOCK_VALUES = 2**20
+_BLOCK_VALUES = 2**19
 
 
 def convolution(
@@ -36,16 +38,18 @@ def _convolve(
     side, pixels, slots = _patches(x.shape[1], stride, padding)
     taps = _Taps(pixels, slots, rows=side * side, channels=x.shape[3])
     output = np.empty((len(x), side, side, weight.shape[1]), f32)
-    for few in taps.blocks(len(x)):
-        np.matmul(taps.spread(x[few]), weight, out=_by_pixel(output[few]))
+    blocks = taps.blocks(len(x))
+    each(lambda few: np.matmul(taps.spread(x[few]), weight, out=_by_pixel(output[few])), blocks)
 
     def backward(gradient: np.ndarray) -> Gradients:
-        to_input, to_weight = None if frozen_input else np.empty_like(x), np.zeros_like(weight)
-        for few in taps.blocks(len(x)):
-            to_weight += taps.spread(x[few]).T @ _by_pixel(gradient[few])
+        to_input = None if frozen_input else np.empty_like(x)
+
+        def block_back(few: slice) -> np.ndarray:
             if to_input is not None:
                 taps.collect(_by_pixel(gradient[few]) @ weight.T, to_input[few])
-        return to_input, to_weight
+            return taps.spread(x[few]).T @ _by_pixel(gradient[few])
+
+        return to_input, np.sum(each(block_back, blocks), axis=0)
 
     return output, backward
 
@@ -58,16 +62,18 @@ def _convolve_doubled(x: np.ndarray, weight: np.ndarray) -> Differentiated:
     small = pixels // side // 2 * size + pixels % side // 2
     taps = _Taps(slots // _TAPS, small * _TAPS + slots % _TAPS, rows=size * size, channels=filters)
     output = np.empty((len(x), side, side, filters), f32)
-    for few in taps.blocks(len(x)):
-        taps.collect(_by_pixel(x[few]) @ weight, output[few])
+    blocks = taps.blocks(len(x))
+    each(lambda few: taps.collect(_by_pixel(x[few]) @ weight, output[few]), blocks)
 
     def backward(gradient: np.ndarray) -> Gradients:
-        to_input, to_weight = np.empty_like(x), np.zeros_like(weight)
-        for few in taps.blocks(len(x)):
+        to_input = np.empty_like(x)
+
+        def block_back(few: slice) -> np.ndarray:
             to_products = taps.spread(gradient[few])
-            to_weight += _by_pixel(x[few]).T @ to_products
             np.matmul(to_products, weight.T, out=_by_pixel(to_input[few]))
-        return to_input, to_weight
+            return _by_pixel(x[few]).T @ to_products
+
+        return to_input, np.sum(each(block_back, blocks), axis=0)
 
     return output, backward
 
@@ -87,13 +93,12 @@ class _Taps(NamedTuple):
 
     def spread(self, pictures: np.ndarray) -> np.ndarray:
         shape = (len(pictures), -1, self.channels)
-        matrix = np.zeros((len(pictures) * self.rows, _TAPS * self.channels), f32)
+        matrix = np.empty((len(pictures) * self.rows, _TAPS * self.channels), f32)
         _add_rows(pictures.reshape(shape), self.pixels, self.slots, matrix.reshape(shape))
         return matrix
 
     def collect(self, matrix: np.ndarray, pictures: np.ndarray) -> None:
         shape = (len(pictures), -1, self.channels)
-        pictures.fill(0)
         _add_rows(matrix.reshape(shape), self.slots, self.pixels, pictures.reshape(shape))
 
 
@@ -119,6 +124,7 @@ def _patches(size: int, stride: int, padding: str) -> tuple[int, np.ndarray, np.
 def _add_rows(x: np.ndarray, sources: np.ndarray, targets: np.ndarray, output: np.ndarray) -> None:
     for picture in range(len(x)):
         old, new = x[picture], output[picture]
+        new[:] = 0
         if x.shape[2] == 1:  # a loop over one channel would cost more than its work
             for k in range(len(sources)):
                 new[targets[k], 0] += old[sources[k], 0]
@@ -136,11 +142,11 @@ def max_pool(x: np.ndarray) -> Differentiated:
     squares = (count * size // 2, 2, size // 2, 2, channels)
     output = np.empty((count * size // 2, size // 2, channels), f32)
     corners = np.empty(output.shape, np.int32)
-    _pool(x.reshape(squares), output, corners)
+    by_rows(_pool, x.reshape(squares), output, corners)
 
     def backward(gradient: np.ndarray) -> Gradients:
         to_input = np.empty(squares, f32)
-        _unpool(gradient.reshape(corners.shape), corners, to_input)
+        by_rows(_unpool, gradient.reshape(corners.shape), corners, to_input)
         return [to_input.reshape(count, size, size, channels)]
 
     return output.reshape(count, size // 2, size // 2, channels), backward

@@ -1,6 +1,7 @@
 """Linear layers and their activations."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from paddle import Tensor
@@ -16,6 +17,7 @@ from paddle_chner.models.ops.cpu.scalar import (
     kernel,
     sigmoid,
 )
+from paddle_chner.models.ops.cpu.sharing import by_rows, matmul
 
 _LEAK = f32(0.2)
 
@@ -31,12 +33,12 @@ def linear(x: Tensor, weight: Tensor, bias: Tensor, *, activation: str | None = 
 def _affine(
     x: np.ndarray, weight: np.ndarray, bias: np.ndarray | None = None, *, frozen_input: bool
 ) -> Differentiated:
-    output = x @ weight
+    output = matmul(x, weight)
     if bias is not None:
-        output += bias
+        by_rows(lambda rows: np.add(rows, bias, out=rows), output)
 
     def backward(gradient: np.ndarray) -> Gradients:
-        gradients = [None if frozen_input else gradient @ weight.T, x.T @ gradient]
+        gradients = [None if frozen_input else matmul(gradient, weight.T), matmul(x.T, gradient)]
         return gradients if bias is None else [*gradients, column_sums(gradient)]
 
     return output, backward
@@ -50,17 +52,17 @@ def activate(x: np.ndarray, bias: np.ndarray, *, activation: str) -> Differentia
     repeats = int(np.gcd(x.size // len(bias), max(1, 256 // len(bias))))
     rows, biases = x.reshape(-1, repeats * len(bias)), np.tile(bias, repeats)
     output = np.empty_like(rows)
-    apply(rows, biases, output)
+    by_rows(partial(apply, biases), rows, output)
 
     def backward(gradient: np.ndarray) -> Gradients:
-        apply_slope(gradient.reshape(rows.shape), biases, rows)
+        by_rows(partial(apply_slope, biases), gradient.reshape(rows.shape), rows)
         return x, column_sums(rows).reshape(repeats, -1).sum(axis=0)
 
     return output.reshape(x.shape), backward
 
 
 def column_sums(rows: np.ndarray) -> np.ndarray:
-    return np.ones(len(rows), f32) @ rows
+    return np.sum(by_rows(lambda some: np.ones(len(some), f32) @ some, rows), axis=0)
 
 
 @inlined
@@ -77,12 +79,12 @@ def _value_and_slope(kind: int, x: Scalar) -> tuple[Scalar, Scalar]:
 def _compile(kind: int) -> tuple[Callable[..., None], Callable[..., None]]:
     """`kind` is a constant to the compiler, so each pair of loops holds one activation."""
 
-    def apply(x: np.ndarray, bias: np.ndarray, output: np.ndarray) -> None:
+    def apply(bias: np.ndarray, x: np.ndarray, output: np.ndarray) -> None:
         for row in range(len(x)):
             for i in range(len(bias)):
                 output[row, i] = _value_and_slope(kind, x[row, i] + bias[i])[0]
 
-    def apply_slope(gradient: np.ndarray, bias: np.ndarray, x: np.ndarray) -> None:
+    def apply_slope(bias: np.ndarray, gradient: np.ndarray, x: np.ndarray) -> None:
         for row in range(len(x)):
             for i in range(len(bias)):
                 x[row, i] = gradient[row, i] * _value_and_slope(kind, x[row, i] + bias[i])[1]

@@ -1,11 +1,14 @@
 """Dropout, a residual and layer normalisation, fused."""
 
+from functools import partial
+
 import numpy as np
 
 from paddle_chner.models.ops.bridge import Differentiated, Gradients, differentiable
 from paddle_chner.models.ops.cpu.dense import column_sums
 from paddle_chner.models.ops.cpu.noise import Dropout
 from paddle_chner.models.ops.cpu.scalar import ONE, ZERO, f32, kernel
+from paddle_chner.models.ops.cpu.sharing import by_rows
 
 
 @differentiable
@@ -20,11 +23,13 @@ def add_norm(
 ) -> Differentiated:
     drop = Dropout(x.shape, rate)
     standard, output, scales = np.empty_like(x), np.empty_like(x), np.empty(len(x), f32)
-    _normalise(drop(x), residual, gain, bias, f32(epsilon), standard, scales, output)
+    normalise = partial(_normalise, gain, bias, f32(epsilon))
+    by_rows(normalise, drop(x), residual, standard, scales, output)
 
     def backward(gradient: np.ndarray) -> Gradients:
-        to_sum, to_gain = np.empty_like(standard), np.zeros_like(gain)
-        _through_norm(gradient, standard, scales, gain, to_sum, to_gain)
+        to_sum = np.empty_like(standard)
+        shares = by_rows(partial(_through_norm, gain), gradient, standard, scales, to_sum)
+        to_gain = np.sum(shares, axis=0)
         # Paddle adds to gradients in place, so the two inputs must not share one.
         return drop(to_sum) if rate else to_sum.copy(), to_sum, to_gain, column_sums(gradient)
 
@@ -33,11 +38,11 @@ def add_norm(
 
 @kernel
 def _normalise(
-    x: np.ndarray,
-    residual: np.ndarray,
     gain: np.ndarray,
     bias: np.ndarray,
     epsilon: f32,
+    x: np.ndarray,
+    residual: np.ndarray,
     standard: np.ndarray,
     scales: np.ndarray,
     output: np.ndarray,
@@ -60,14 +65,14 @@ def _normalise(
 
 @kernel
 def _through_norm(
+    gain: np.ndarray,
     gradient: np.ndarray,
     standard: np.ndarray,
     scales: np.ndarray,
-    gain: np.ndarray,
     to_sum: np.ndarray,
-    to_gain: np.ndarray,
-) -> None:
-    width = len(gain)
+) -> np.ndarray:
+    """Fills `to_sum`, and returns the gain's gradient."""
+    width, to_gain = len(gain), np.zeros_like(gain)
     for row in range(len(gradient)):
         mean = along = ZERO
         for i in range(width):
@@ -77,3 +82,4 @@ def _through_norm(
         mean, along, scale = mean / f32(width), along / f32(width), scales[row]
         for i in range(width):
             to_sum[row, i] = scale * (gradient[row, i] * gain[i] - mean - standard[row, i] * along)
+    return to_gain

@@ -1,6 +1,7 @@
 """Dropout from raw random bits: one 64-bit draw decides four values."""
 
 import math
+from functools import partial
 
 import numpy as np
 from paddle import Tensor
@@ -8,6 +9,7 @@ from paddle import Tensor
 from paddle_chner import runtime
 from paddle_chner.models.ops.bridge import Differentiated, differentiable
 from paddle_chner.models.ops.cpu.scalar import f32, kernel
+from paddle_chner.models.ops.cpu.sharing import by_rows
 
 _LEVELS = 2**16
 
@@ -28,7 +30,7 @@ class Dropout:
         if self.kept is None:
             return x
         output = np.empty(x.shape, f32)
-        _mask(x.ravel(), self.kept, self.scale, output.ravel())
+        by_rows(partial(_mask, self.scale), x.ravel(), self.kept, output.ravel())
         return output
 
 
@@ -43,6 +45,6 @@ def _dropout(x: np.ndarray, *, rate: float) -> Differentiated:
 
 
 @kernel
-def _mask(x: np.ndarray, kept: np.ndarray, scale: f32, output: np.ndarray) -> None:
+def _mask(scale: f32, x: np.ndarray, kept: np.ndarray, output: np.ndarray) -> None:
     for i in range(len(x)):
         output[i] = x[i] * scale * f32(kept[i])

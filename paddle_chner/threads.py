@@ -1,0 +1,93 @@
+"""One pool of threads for all the heavy work on a CPU.
+
+The BLAS has a pool too, but it speeds up only matrix products, and spins while anything else runs.
+So we hold the BLAS to one thread, and share out the products as we do everything else.
+"""
+
+import functools
+import os
+import threading
+import time
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
+
+import numpy  # noqa: F401  (loads the BLAS)
+import threadpoolctl
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+_BLAS = threadpoolctl.ThreadpoolController().select(user_api="blas").lib_controllers
+_AVAILABLE = max((library.num_threads for library in _BLAS), default=1)
+_USER_CHOSE = any(os.environ.get(f"{name}_NUM_THREADS") for name in ("OPENBLAS", "OMP"))
+_idle = threading.local()
+
+
+@functools.cache
+def count() -> int:
+    if _USER_CHOSE:
+        return _AVAILABLE
+    cores = _AVAILABLE
+    if cores > 2:
+        import joblib
+
+        # BLAS counts hyper-threads and ignores a container's quota, and both slow it down.
+        cores = min(cores, joblib.cpu_count(only_physical_cores=True))
+    return max(1, cores // int(os.environ.get("PADDLE_LOCAL_SIZE", 1)))  # workers on this host
+
+
+def each(function: Callable[[T], R], items: Iterable[T]) -> list[R]:
+    """`map`, on every thread. The caller works too, so a busy pool never makes it wait."""
+    results: list[Any] = list(items)
+    unclaimed = iter(range(len(results)))
+
+    def work() -> None:
+        for index in unclaimed:
+            results[index] = function(results[index])
+
+    with serial_blas:
+        helpers = [_pool().submit(work) for _ in range(min(count(), len(results)) - 1)]
+        work()
+        finished = time.perf_counter()
+        for helper in helpers:
+            if not helper.cancel():
+                helper.result()
+        _idle.seconds = idle_seconds() + time.perf_counter() - finished
+    return results
+
+
+def idle_seconds() -> float:
+    """How long this thread has waited for its helpers."""
+    return getattr(_idle, "seconds", 0.0)
+
+
+@functools.cache
+def _pool() -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(count() - 1, "chner")
+
+
+class _SerialBlas:
+    """The BLAS gets its threads back when the last holder leaves, for the caller's own use."""
+
+    def __init__(self) -> None:
+        self.lock, self.holders = threading.Lock(), 0
+        self.usual: list[int] = []
+
+    def __enter__(self) -> None:
+        with self.lock:
+            if not self.holders:
+                self.usual = [library.num_threads for library in _BLAS]
+                for library in _BLAS:
+                    library.set_num_threads(1)
+            self.holders += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self.lock:
+            self.holders -= 1
+            if not self.holders:
+                for library, threads in zip(_BLAS, self.usual, strict=True):
+                    library.set_num_threads(threads)
+
+
+serial_blas = _SerialBlas()
