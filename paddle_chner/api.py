@@ -80,11 +80,11 @@ def train(
 
     `options` are `device`, `keep_optimizer` and `checkpoint_seconds`.
     """
-    from paddle_chner.config import load_recipe
+    from paddle_chner.config import SOURCES, load_recipe
     from paddle_chner.data.corpus import Corpus, hold_out
 
     changes = dict(overrides or {}) | ({"encoder.name": os.fspath(encoder)} if encoder else {})
-    if init and changes.keys() & {"encoder.name", "glyphs.font"}:
+    if init and changes.keys() & SOURCES:
         raise ChnerError("the initial model brings its own encoder and pictures; name neither")
     resolved = load_recipe(os.fspath(recipe)).changed(changes)
     splits = hold_out(_sentences(train)) if dev is None else (_sentences(train), _sentences(dev))

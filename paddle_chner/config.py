@@ -22,6 +22,7 @@ from paddle_chner.storage import CONFIGS
 
 Dropout = Annotated[float, Field(ge=0, le=0.99)]
 Settings = dict[str, Any]  # by dotted key: {"train.epochs": 6}
+SOURCES = ("encoder.name", "glyphs.font")  # the settings that name files
 
 
 class Section(BaseModel):

@@ -8,7 +8,7 @@ from typing import Any
 import filelock
 import yaml
 
-from paddle_chner.config import Recipe
+from paddle_chner.config import SOURCES, Recipe
 from paddle_chner.errors import ChnerError
 from paddle_chner.storage import check_format, read_json, write_json, write_text
 
@@ -101,7 +101,7 @@ def conflicts(earlier: Metrics, recipe: Recipe) -> list[str]:
     """Why `recipe` is not the earlier run's, or that run's with more epochs."""
     before = Recipe.model_validate(earlier["recipe"])
     changes = recipe.differences(before)
-    for key in ("encoder.name", "glyphs.font"):  # their checksums count, so their files can move
+    for key in SOURCES:  # their checksums count, so their files can move
         changes.pop(key, None)
     if recipe.joint and before.joint and not recipe.joint.class_edges:  # left to the data
         del changes["joint.class_edges"]

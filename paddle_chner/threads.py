@@ -20,21 +20,22 @@ R = TypeVar("R")
 
 _BLAS = threadpoolctl.ThreadpoolController().select(user_api="blas").lib_controllers
 _AVAILABLE = max((library.num_threads for library in _BLAS), default=1)
-_USER_CHOSE = any(os.environ.get(f"{name}_NUM_THREADS") for name in ("OPENBLAS", "OMP"))
+_WORKERS_HERE = int(os.getenv("PADDLE_LOCAL_SIZE", 0))  # under paddle.distributed.launch
+# The launcher hands every worker an OMP_NUM_THREADS of 1, which is not the user's choice.
+_USER_CHOSE = bool(os.getenv("OPENBLAS_NUM_THREADS")) or (
+    os.getenv("OMP_NUM_THREADS", "") not in ("", "1" if _WORKERS_HERE else "")
+)
 _idle = threading.local()
 
 
 @functools.cache
 def count() -> int:
-    if _USER_CHOSE:
+    if _USER_CHOSE or (_AVAILABLE <= 2 and not _WORKERS_HERE):
         return _AVAILABLE
-    cores = _AVAILABLE
-    if cores > 2:
-        import joblib
+    import joblib
 
-        # BLAS counts hyper-threads and ignores a container's quota, and both slow it down.
-        cores = min(cores, joblib.cpu_count(only_physical_cores=True))
-    return max(1, cores // int(os.environ.get("PADDLE_LOCAL_SIZE", 1)))  # workers on this host
+    # The BLAS counts hyper-threads and ignores a container's quota, and both slow it down.
+    return max(1, joblib.cpu_count(only_physical_cores=True) // (_WORKERS_HERE or 1))
 
 
 def each(function: Callable[[T], R], items: Iterable[T]) -> list[R]:

@@ -18,6 +18,7 @@ class Batch:
     ids: np.ndarray  # [characters]
     lengths: np.ndarray  # [sentences]
     frozen: np.ndarray | None = None  # [characters, width]: a frozen encoder's output, if cached
+    whole: str = ""  # the text of the whole batch, if this is one worker's share of it
 
     @classmethod
     def pack(cls, texts: Sequence[str], vocabulary: Vocabulary) -> "Batch":

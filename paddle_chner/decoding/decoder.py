@@ -17,6 +17,7 @@ class Decoder:
     ) -> None:
         self.multiline = multiline  # whether an entity may run over a line break
         self.labels, self.tags = list(labels), tag_names(labels)
+        self.width = len(self.tags)  # the scores of each character
         self.transitions = _illegal_transitions(self.tags)
         if transitions is not None:
             self.transitions += transitions

@@ -1,7 +1,7 @@
 """One of the papers' tables: which runs it needs, running the missing ones, and its results."""
 
-import time
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from paddle_chner.config import Settings, load_recipe
@@ -10,6 +10,7 @@ from paddle_chner.data.corpus import Corpus
 from paddle_chner.encoders.sources import short_name
 from paddle_chner.errors import ChnerError
 from paddle_chner.experiments.estimate import epoch_seconds
+from paddle_chner.experiments.scheduling import work_through
 from paddle_chner.experiments.sheets import Sheet
 from paddle_chner.experiments.specs import Row, Table
 from paddle_chner.experiments.tables import Result
@@ -25,8 +26,6 @@ from paddle_chner.experiments.verdicts import verdict
 from paddle_chner.progress import log
 from paddle_chner.runs import Busy, Metrics, Run, conflicts
 from paddle_chner.training.recording import Options
-
-_WAIT_SECONDS = 2
 
 
 class Reproduction:
@@ -60,14 +59,7 @@ class Reproduction:
         return [trial for trial in self.trials if not self._finished(trial)]
 
     def run(self, options: Options) -> None:
-        """Trials that another process holds are left to it, and taken over if it dies."""
-        pending, turn = self.missing(), 0
-        while pending:
-            turn += 1
-            paced = replace(options, pause_after_epoch=turn if self.table.take_turns else None)
-            pending = [trial for trial in pending if self._advance(trial, paced)]
-            if pending and not self.table.take_turns:
-                time.sleep(_WAIT_SECONDS)
+        work_through(self.missing(), partial(self._advance, replace(options, split_batches=False)))
 
     def estimate(self, options: Options) -> Sheet:
         rows, total, missing = [], 0.0, self.missing()
@@ -107,15 +99,18 @@ class Reproduction:
             keys.add("encoder")
         return sorted(keys | ({"a slice of the corpus"} if self.sentences else set()))
 
-    def _advance(self, trial: Trial, options: Options) -> bool:
-        """Returns whether the trial still has work left."""
+    def _advance(self, options: Options, trial: Trial) -> bool:
+        """Returns whether the trial is over."""
         try:
-            return not run_trial(trial, self.corpora[trial.model.dataset], options)["finished"]
+            if self.table.take_turns:
+                done = (Run(trial.folder).read_metrics() or {}).get("epochs", ())
+                options = replace(options, pause_after_epoch=len(done) + 1)
+            return run_trial(trial, self.corpora[trial.model.dataset], options)["finished"]
         except Busy:
-            return True
+            raise
         except (ChnerError, OSError, MemoryError) as error:
             self._fail(trial.folder, error)
-            return False
+            return True
 
     def _finished(self, trial: Trial) -> Metrics | None:
         """The trial's record, if it is of this very recipe and data."""

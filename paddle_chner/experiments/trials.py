@@ -9,17 +9,17 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from paddle_chner.config import Recipe, Settings, load_recipe
+from paddle_chner.config import SOURCES, Recipe, Settings, load_recipe
 from paddle_chner.data.corpus import Corpus
 from paddle_chner.encoders.sources import short_name
 from paddle_chner.errors import ChnerError
 from paddle_chner.progress import log
 from paddle_chner.runs import Metrics, Run, conflicts
 from paddle_chner.training.recording import Options
+from paddle_chner.training.team import launched
 from paddle_chner.training.trainer import train
 
 _LONGEST_NAME = 120
-_SOURCES = ("encoder.name", "glyphs.font")  # naming a file never adds its part to a model
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,8 @@ def applicable(overrides: Settings, recipe: Recipe, rivals: Collection[Recipe]) 
 
     def applies(key: str) -> bool:
         holders = [other for other in rivals if getattr(other, key.partition(".")[0], None)]
-        return recipe in holders or not (holders or key in _SOURCES)
+        # Naming a file never adds its part to a model.
+        return recipe in holders or not (holders or key in SOURCES)
 
     return {key: value for key, value in overrides.items() if applies(key)}
 
@@ -81,9 +82,10 @@ def plan_trials(models: Sequence[Model], seeds: int, root: Path) -> list[Trial]:
 
 
 def run_trial(trial: Trial, corpus: Corpus, options: Options) -> Metrics:
-    Run(trial.folder).check_free()
-    if not trial.folder.exists():
-        _branch_from_shorter_run(trial.recipe, trial.folder)
+    if launched().leads or not options.split_batches:
+        Run(trial.folder).check_free()
+        if not trial.folder.exists():
+            _branch_from_shorter_run(trial.recipe, trial.folder)
     return train(trial.recipe, corpus, trial.folder, options)
 
 

@@ -74,7 +74,9 @@ class Tagger(nn.Layer):
             if self.class_edges:
                 pooled = self.dropout(self.encoder.pool(openings))
                 sentence_scores = self.sentence_head(pooled).astype("float32")
-        parts = [features] if self.glyphs is None else [features, self.glyphs(batch.text)]
+        parts = (
+            [features] if self.glyphs is None else [features, self.glyphs(batch.text, batch.whole)]
+        )
         if self.context is not None:
             features = self.context(parts, batch.lengths)
         elif len(parts) > 1:

@@ -19,6 +19,7 @@ from paddle_chner.models.tagger import Tagger
 from paddle_chner.progress import log
 from paddle_chner.training.autoencoding import starting_weights
 from paddle_chner.training.recording import Options
+from paddle_chner.training.team import ALONE, Team
 
 # A model reads as much at once as it saw in training, between these bounds.
 _SHORTEST_WINDOW, _LONGEST_WINDOW = 128, 510
@@ -29,7 +30,9 @@ class Assembled(NamedTuple):
     checksums: dict[str, str]  # of what it was made from
 
 
-def new_tagger(recipe: Recipe, train: Sequence[Sentence], options: Options) -> Assembled:
+def new_tagger(
+    recipe: Recipe, train: Sequence[Sentence], options: Options, team: Team = ALONE
+) -> Assembled:
     checksums, weights, architecture = {}, {}, None
     if recipe.encoder:
         encoder = load_pretrained(recipe.encoder.name)
@@ -44,7 +47,7 @@ def new_tagger(recipe: Recipe, train: Sequence[Sentence], options: Options) -> A
         typeface = Typeface.for_vocabulary(tokens, glyphs.font, glyphs.non_chinese)
         blueprint.pictured, pixels = typeface.characters, typeface.draw().pixels
         checksums["pictures"] = typeface.checksum()
-        if glyphs.network == "glynn" and glyphs.autoencoder_epochs:
+        if glyphs.network == "glynn" and glyphs.autoencoder_epochs and team.leads:
             pretrained_glyphs = starting_weights(typeface, glyphs.autoencoder_epochs, options)
 
     runtime.seed(recipe.train.seed)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -69,9 +70,8 @@ def starting_weights(typeface: Typeface, epochs: int, options: Options) -> Path:
     name = weights_name(typeface, epochs)
     if (SHIPPED / name).exists():
         return SHIPPED / name
-    return train_autoencoder(
-        typeface, epochs, cache.folder("autoencoders") / Path(name).stem, options
-    )
+    folder = cache.folder("autoencoders") / Path(name).stem
+    return train_autoencoder(typeface, epochs, folder, replace(options, pause_after_epoch=None))
 
 
 def weights_name(typeface: Typeface, epochs: int) -> str:

@@ -17,14 +17,24 @@ class Checkpoint:
     """Frozen weights are left out: they never differ from the encoder's files."""
 
     def __init__(self, path: Path, model: nn.Layer, optimizer: Optimizer) -> None:
-        self.path = path
+        self.path, self.team = path, optimizer.team
         self.tensors = {**optimizer.parameters, **named_statistics(model), **optimizer.state()}
 
     def save(self, history: History) -> None:
-        encoded = np.frombuffer(history.model_dump_json().encode(), np.uint8)
-        save_arrays(self.path, {**to_arrays(self.tensors), "history": encoded})
+        if self.team.leads:
+            encoded = np.frombuffer(history.model_dump_json().encode(), np.uint8)
+            save_arrays(self.path, {**to_arrays(self.tensors), "history": encoded})
 
     def resume(self) -> History:
+        history = self._load() if self.team.leads else History()
+        self.align()
+        return History.model_validate_json(self.team.leaders(history.model_dump_json()))
+
+    def align(self) -> None:
+        """Give every worker the leader's state."""
+        self.team.copy_from_leader(self.tensors.values())
+
+    def _load(self) -> History:
         if not self.path.exists():
             return History()
         arrays = load_arrays(self.path)

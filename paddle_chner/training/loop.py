@@ -25,15 +25,17 @@ from paddle_chner.training.history import Epoch, History, Step, Validation
 from paddle_chner.training.optimizers import Optimizer, learning_rate
 from paddle_chner.training.signals import Caught
 from paddle_chner.training.stopwatch import Stopwatch
+from paddle_chner.training.team import ALONE, Team
 
-_ORDER, _NOISE = 1, 2  # separate streams of random numbers
+_ORDER, _NOISE = 1, 2  # separate streams of random numbers; each worker has its own noise
 
 
 class Task(Protocol):
     model: nn.Layer
     sizes: Sequence[int]  # the characters in each training example
 
-    def losses(self, indices: Sequence[int]) -> Tensor: ...
+    def losses(self, indices: Sequence[int]) -> Tensor:
+        """One for each example or, in a team, for each of this worker's share."""
 
     def validate(self) -> Validation: ...
 
@@ -47,15 +49,16 @@ def fit(
     checkpoint_path: Path,
     report: Callable[[History], None],
     checkpoint_seconds: float,
+    team: Team = ALONE,
 ) -> History:
     runtime.keep_freed_memory()
-    optimizer = Optimizer(task.model, settings)
+    optimizer = Optimizer(task.model, settings, team)
     warm_up(task, optimizer)
     checkpoint = Checkpoint(checkpoint_path, task.model, optimizer)
     history = checkpoint.resume()
-    if history.at_best:  # the run may have died between its checkpoint and its model
+    if history.at_best and team.leads:  # the run may have died between its checkpoint and its model
         task.keep()
-    stopwatch, saved_at = Stopwatch(), time.monotonic()
+    stopwatch, saved_at = Stopwatch(team.size), time.monotonic()
     done = sum(step.characters for step in history.steps)
     bar = progress_bar("training", settings.epochs * sum(task.sizes), done)
     interrupted = Caught(signal.SIGINT, signal.SIGTERM, notice="\nSaving, then stopping...\n")
@@ -65,10 +68,11 @@ def fit(
             bar.set_description(f"epoch {len(history.epochs) + 1}/{settings.epochs}", False)
             batches = epoch_batches(len(task.sizes), settings, len(history.epochs))
             for batch in batches[len(history.open_steps) :]:
-                if interrupted or time.monotonic() - saved_at > checkpoint_seconds:
+                stopping = team.total(int(bool(interrupted)))
+                if stopping or time.monotonic() - saved_at > checkpoint_seconds:
                     checkpoint.save(history)
                     saved_at = time.monotonic()
-                    if interrupted:
+                    if stopping:
                         raise KeyboardInterrupt
                 stopwatch.start()
                 loss, rate = take_step(task, optimizer, batch, len(history.steps) + 1)
@@ -79,12 +83,13 @@ def fit(
                 bar.update(characters)
 
             task.model.eval()
+            checkpoint.align()  # batch norm's statistics vary with each worker's noise
             validation = task.validate()
             _require_finite(validation.details["dev_loss"], len(history.steps))
             history.close_epoch(validation)
             checkpoint.save(history)
             saved_at = time.monotonic()
-            if history.at_best:
+            if history.at_best and team.leads:
                 task.keep()
             report(history)
             bar.write(_summary(history.epochs[-1]), file=sys.stderr)
@@ -102,9 +107,11 @@ def take_step(
     task: Task, optimizer: Optimizer, batch: Sequence[int], number: int
 ) -> tuple[float, float]:
     """One update on the batch's mean loss. Returns that loss and the learning rate."""
-    settings = optimizer.settings
-    runtime.seed(settings.seed, _NOISE, number)
-    loss = _accumulate_gradients(task, batch, settings.chunk_characters)
+    settings, team = optimizer.settings, optimizer.team
+    runtime.seed(settings.seed, _NOISE + team.rank, number)
+    loss = _accumulate_gradients(task, batch, settings.chunk_characters * team.size)
+    team.add_up(optimizer.gradients())
+    loss = team.total(loss).item()
     norm = optimizer.gradient_norm()
     _require_finite(loss + norm, number)
     rate = learning_rate(settings, number - 1)

@@ -8,13 +8,14 @@ from paddle import Tensor, nn
 
 from paddle_chner.config import TrainSettings
 from paddle_chner.models.ops import backend
+from paddle_chner.training.team import ALONE, Team
 
 
 class Optimizer:
     """Gradient clipping and decoupled weight decay, around the rule that the recipe names."""
 
-    def __init__(self, model: nn.Layer, settings: TrainSettings) -> None:
-        self.settings = settings
+    def __init__(self, model: nn.Layer, settings: TrainSettings, team: Team = ALONE) -> None:
+        self.settings, self.team = settings, team
         self.parameters = {n: p for n, p in model.named_parameters() if not p.stop_gradient}
         self.rules = {
             name: _RULES[settings.optimizer](p.shape) for name, p in self.parameters.items()
@@ -27,9 +28,12 @@ class Optimizer:
             for slot, tensor in vars(rule).items()
         }
 
-    def gradient_norm(self) -> float:
+    def gradients(self) -> list[Tensor]:
         gradients = (parameter.grad for parameter in self.parameters.values())
-        return backend().norm([gradient for gradient in gradients if gradient is not None])
+        return [gradient for gradient in gradients if gradient is not None]
+
+    def gradient_norm(self) -> float:
+        return backend().norm(self.gradients())
 
     def clipping_scale(self, norm: float) -> float:
         limit = self.settings.clip_norm

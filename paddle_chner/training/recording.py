@@ -7,6 +7,7 @@ from paddle_chner.runs import Metrics, Run
 from paddle_chner.training.board import Board
 from paddle_chner.training.history import History
 from paddle_chner.training.loop import Task, fit
+from paddle_chner.training.team import ALONE, Team
 
 
 @dataclass(frozen=True)
@@ -17,10 +18,17 @@ class Options:
     keep_optimizer: bool = False
     checkpoint_seconds: float = 180
     pause_after_epoch: int | None = None  # leaves the run unfinished, so that two can take turns
+    split_batches: bool = True  # between the workers of paddle.distributed.launch, if any
 
 
 def fit_and_record(
-    task: Task, settings: TrainSettings, run: Run, metrics: Metrics, board: Board, options: Options
+    task: Task,
+    settings: TrainSettings,
+    run: Run,
+    metrics: Metrics,
+    board: Board,
+    options: Options,
+    team: Team = ALONE,
 ) -> bool:
     """Returns whether the training is complete."""
 
@@ -33,6 +41,6 @@ def fit_and_record(
 
     epochs = min(settings.epochs, options.pause_after_epoch or settings.epochs)
     so_far = settings.model_copy(update={"epochs": epochs})
-    history = fit(task, so_far, run.checkpoint, report, options.checkpoint_seconds)
+    history = fit(task, so_far, run.checkpoint, report, options.checkpoint_seconds, team)
     report(history)
     return len(history.epochs) == settings.epochs or history.stalled(settings.patience)

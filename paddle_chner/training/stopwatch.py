@@ -21,7 +21,8 @@ class Timing(NamedTuple):
 
 
 class Stopwatch:
-    def __init__(self) -> None:
+    def __init__(self, workers: int = 1) -> None:
+        self.workers = workers
         self.continued = Caught(getattr(signal, "SIGCONT", None))  # Windows has none
         self.threads = threads.count()
         self.spare_cores = (psutil.cpu_count() or 1) - self.threads
@@ -35,7 +36,7 @@ class Stopwatch:
             now - then for now, then in zip(_clocks(), self.started, strict=True)
         )
         paused = bool(self.continued) or calendar - wall > 1  # a sleeping laptop stops one clock
-        if not runtime.on_cpu():
+        if not runtime.on_cpu() or self.workers > 1:  # then waiting is part of the work
             return Timing(wall, 0, 0, paused)
         crowded = (machine - process - self.spare_cores * wall) / self.threads
         return Timing(wall, wall - thread, crowded, paused)

@@ -20,6 +20,7 @@ from paddle_chner.models.saving import save_model
 from paddle_chner.models.tagger import Scores, Tagger
 from paddle_chner.training.feature_cache import cached_features
 from paddle_chner.training.history import Validation
+from paddle_chner.training.team import ALONE, Team
 
 _SCORING_CHARACTERS = 2048
 
@@ -48,32 +49,18 @@ class Split:
                 tagger.encoder, tagger.vocabulary, texts, encoder_checksum
             )
 
-    def run(self, indices: Sequence[int]) -> tuple[Batch, Scores, Tensor]:
+    def run(self, indices: Sequence[int], whole: str = "") -> tuple[Batch, Scores, Tensor]:
         examples = [self.examples[index] for index in indices]
         batch = Batch.pack([example.text for example in examples], self.tagger.vocabulary)
-        if self.features:
-            batch = replace(batch, frozen=np.concatenate([self.features[i] for i in indices]))
+        frozen = np.concatenate([self.features[i] for i in indices]) if self.features else None
+        batch = replace(batch, frozen=frozen, whole=whole)
         scores = self.tagger(batch)
         return batch, scores, self.tagger.losses(scores, examples)
 
-    def assess(self, name: str) -> Assessment:
+    def assess(self, name: str, team: Team = ALONE) -> Assessment:
         """The measures go by the split's name: `dev`, `dev_loss`, `dev_strict` and so on."""
         decoder = self.tagger.decoder()
-        rows = [np.empty((len(s.text), len(decoder.tags)), np.float32) for s in self.sentences]
-        loss, right_classes = 0.0, 0
-        for indices in chunks(range(len(self.sizes)), self.sizes.__getitem__, _SCORING_CHARACTERS):
-            examples = [self.examples[index] for index in indices]
-            with paddle.no_grad():
-                batch, scores, losses = self.run(indices)
-            loss += losses.sum().item()
-            for (index, window, *_), part in zip(
-                examples, batch.unpack(scores.tags.numpy()), strict=True
-            ):
-                rows[index][window.own_start : window.own_end] = part[window.owned]
-            if scores.sentences is not None:
-                guesses = scores.sentences.numpy().argmax(axis=1)
-                right_classes += int((guesses == self.tagger.classes(examples)).sum())
-
+        rows, loss, right_classes = self._score(decoder.width, team)
         entities: dict[str, list[list[Span]]] = {name: []}
         for sentence, part in zip(self.sentences, rows, strict=True):
             stream = TextDecoder(sentence.text, decoder)
@@ -92,12 +79,37 @@ class Split:
         measures |= {key: score(gold, found) for key, found in entities.items()}
         return Assessment(measures, entities[name])
 
+    def _score(self, width: int, team: Team) -> tuple[list[np.ndarray], float, float]:
+        """Each sentence's scores, the summed loss, and how many sentence classes are right."""
+        ends = np.cumsum([len(sentence.text) for sentence in self.sentences])
+        all_rows, loss, right_classes = np.zeros((ends[-1], width), np.float32), 0.0, 0.0
+        rows = np.split(all_rows, ends[:-1])
+        mine = team.share(range(len(self.sizes)), self.sizes)
+        for indices in chunks(mine, self.sizes.__getitem__, _SCORING_CHARACTERS):
+            examples = [self.examples[index] for index in indices]
+            with paddle.no_grad():
+                batch, scores, losses = self.run(indices)
+            loss += losses.sum().item()
+            for example, part in zip(examples, batch.unpack(scores.tags.numpy()), strict=True):
+                window = example.window
+                rows[example.sentence][window.own_start : window.own_end] = part[window.owned]
+            if scores.sentences is not None:
+                guesses = scores.sentences.numpy().argmax(axis=1)
+                right_classes += int((guesses == self.tagger.classes(examples)).sum())
+        loss, right_classes = team.total(np.array([loss, right_classes])).tolist()
+        return np.split(team.total(all_rows), ends[:-1]), loss, right_classes
+
 
 class Tagging:
     def __init__(
-        self, tagger: Tagger, corpus: Corpus, model_folder: Path, encoder_checksum: str | None
+        self,
+        tagger: Tagger,
+        corpus: Corpus,
+        model_folder: Path,
+        encoder_checksum: str | None,
+        team: Team = ALONE,
     ) -> None:
-        self.model, self.model_folder = tagger, model_folder
+        self.model, self.model_folder, self.team = tagger, model_folder, team
         self.train = Split(tagger, corpus.train, encoder_checksum)
         self.dev = Split(tagger, corpus.dev, encoder_checksum)
         tracked = tagger.blueprint.recipe.train.track_test and corpus.test
@@ -105,12 +117,17 @@ class Tagging:
         self.sizes: Sequence[int] = self.train.sizes
 
     def losses(self, indices: Sequence[int]) -> Tensor:
-        return self.train.run(indices)[2]
+        if self.team.size == 1:
+            return self.train.run(indices)[2]
+        mine = self.team.share(indices, self.sizes)
+        whole = "".join(self.train.examples[index].text for index in indices)
+        # A worker left without a sentence runs one for nothing, to have gradients like the rest.
+        return self.train.run(mine or indices[:1], whole)[2] * int(bool(mine))
 
     def validate(self) -> Validation:
-        measures = self.dev.assess("dev").measures
+        measures = self.dev.assess("dev", self.team).measures
         if self.test:
-            measures["test"] = self.test.assess("test").measures["test"]
+            measures["test"] = self.test.assess("test", self.team).measures["test"]
         return Validation(measures["dev"]["f1"], measures)
 
     def keep(self) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 
 from paddle_chner import runtime
 from paddle_chner.arrays import hex_digest
-from paddle_chner.config import Recipe
+from paddle_chner.config import SOURCES, Recipe
 from paddle_chner.data.sentence import Sentence, labels_of
 from paddle_chner.data.vocabulary import Vocabulary
 from paddle_chner.errors import ChnerError
@@ -69,7 +69,7 @@ def _with_sources_of(old: Recipe, recipe: Recipe, model: Path) -> Recipe:
                 f"{model} has {key} {before.get(key)}, and the recipe {wanted.get(key)}. "
                 "To continue from a model, use the recipe that it was trained with."
             )
-    return recipe.changed({k: before[k] for k in ("encoder.name", "glyphs.font") if k in before})
+    return recipe.changed({k: before[k] for k in SOURCES if k in before})
 
 
 def _overlay(name: str, old: np.ndarray, fresh: np.ndarray) -> np.ndarray:

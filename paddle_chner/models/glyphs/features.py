@@ -20,16 +20,19 @@ class Glyphs(nn.Layer):
         self._table = np.empty((len(pictures.pixels), self.network.width), np.float32)
         self._in_table = np.zeros(len(pictures.pixels), bool)
 
-    def forward(self, text: str) -> Tensor:
+    def forward(self, text: str, whole: str = "") -> Tensor:
+        """If `text` is a share of a `whole` batch, batch norm takes its statistics from that."""
         rows = self.pictures.rows(text)
-        return self._learn(rows) if self.training else self._look_up(rows)
+        if not self.training:
+            return self._look_up(rows)
+        return self._learn(rows, self.pictures.rows(whole) if whole else rows)
 
-    def _learn(self, rows: np.ndarray) -> Tensor:
+    def _learn(self, rows: np.ndarray, all_rows: np.ndarray) -> Tensor:
         """Once per distinct picture. Batch norm still counts each as often as it occurs."""
         self._in_table[:] = False
-        distinct, places, counts = np.unique(rows, return_inverse=True, return_counts=True)
-        vectors = self.network(as_input(self.pictures.pixels[distinct]), counts / len(rows))
-        return nn.functional.embedding(paddle.to_tensor(places), vectors)
+        distinct, counts = np.unique(all_rows, return_counts=True)
+        vectors = self.network(as_input(self.pictures.pixels[distinct]), counts / len(all_rows))
+        return nn.functional.embedding(paddle.to_tensor(distinct.searchsorted(rows)), vectors)
 
     def _look_up(self, rows: np.ndarray) -> Tensor:
         """The table fills as characters first appear, so that loading a model costs nothing."""
