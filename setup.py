@@ -34,9 +34,13 @@ setup(
         "fonttools>=4.50",
         "joblib>=1.3",
         "matplotlib>=3.8",
+        "ml-dtypes>=0.5",  # ONNX Runtime's quantiser imports it without declaring it
         "noto-cjk-sans-otc==0.0.1",
         "numba>=0.61",
         "numpy>=2.1",
+        "onnx>=1.16",
+        "onnxruntime>=1.20",
+        "paddle2onnx>=2.1,<3",
         "pillow>=10.1",
         "platformdirs>=4",
         "pooch>=1.8",

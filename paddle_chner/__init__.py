@@ -1,6 +1,6 @@
 """Chinese named-entity recognition on PaddlePaddle."""
 
-from paddle_chner.api import evaluate, inspect, load, read, train, write
+from paddle_chner.api import evaluate, export, inspect, load, read, train, write
 from paddle_chner.data.sentence import Entity, Sentence, Span
 from paddle_chner.errors import ChnerError
 
@@ -10,6 +10,7 @@ __all__ = [
     "Sentence",
     "Span",
     "evaluate",
+    "export",
     "inspect",
     "load",
     "read",

@@ -12,17 +12,36 @@ from paddle_chner.errors import ChnerError
 from paddle_chner.progress import log
 
 if TYPE_CHECKING:
-    from paddle_chner.inference.recognizer import Recognizer
+    from paddle_chner.exporting.manifest import Kind
+    from paddle_chner.inference.recognizer import Recognizer, TextTagger
 
 PathLike = str | os.PathLike[str]
 Data = PathLike | Iterable[Sentence]  # a file or a BRAT folder, or its sentences
 
 
-def load(model: PathLike, device: str = "auto") -> Recognizer:
-    """Open a run's folder or its model folder, to tag text."""
-    from paddle_chner.inference.loading import load_recognizer
+def load(model: PathLike | Sequence[PathLike], device: str = "auto") -> TextTagger:
+    """Open a run's folder, its model folder or an export, to tag text. Several models vote."""
+    from paddle_chner.inference.ensemble import Ensemble
 
-    return load_recognizer(Path(model), device)
+    members = [_load_one(path, device) for path in _paths(model)]
+    return members[0] if len(members) == 1 else Ensemble(members)
+
+
+def export(
+    model: PathLike, out: PathLike, *, to: str = "onnx", int8: bool = False, dev: Data | None = None
+) -> dict[str, Any]:
+    """Write a model as `onnx` or `paddle`, and compare the two on `dev`: by default, its run's."""
+    from paddle_chner.exporting import exporter
+    from paddle_chner.runs import Run
+
+    if to not in ("onnx", "paddle"):
+        raise ChnerError(f"cannot export to {to!r}; choose from onnx, paddle")
+    if int8 and to != "onnx":
+        raise ChnerError("int8 is only for ONNX exports")
+    if dev is None and (own := Run.around(Path(model)).dev_file).exists():
+        dev = own
+    kind: Kind = "paddle" if to == "paddle" else "onnx-int8" if int8 else "onnx"
+    return exporter.export(Path(model), Path(out), kind, None if dev is None else _sentences(dev))
 
 
 def read(path: PathLike, format: str | None = None, encoding: str | None = None) -> list[Sentence]:
@@ -106,7 +125,7 @@ def train(
 def evaluate(
     gold: Data,
     *,
-    model: PathLike | Recognizer | None = None,
+    model: PathLike | Sequence[PathLike] | TextTagger | None = None,
     predictions: Data | None = None,
     train: Data | None = None,
     examples: int = 5,
@@ -124,16 +143,33 @@ def evaluate(
         return report(wanted, _sentences(predictions), seen, examples)
     if predictions is not None or model is None:
         raise ChnerError("give either a model or its predictions")
-    if isinstance(model, str | os.PathLike):
+    if not callable(model):
         from paddle_chner.runs import Run
 
-        seen = Run.around(Path(model)).read_mentions() if seen is None else seen
+        known = [Run.around(path).read_mentions() for path in _paths(model)]
+        if seen is None and known and None not in known:
+            seen = {mention for some in known for mention in some or ()}
         model = load(model, device)
     found = [
         Sentence(sentence.text, tuple(entity.span for entity in entities))
         for sentence, entities in zip(wanted, model(s.text for s in wanted), strict=True)
     ]
     return report(wanted, found, seen, examples)
+
+
+def _paths(models: PathLike | Sequence[PathLike]) -> list[Path]:
+    return [Path(models)] if isinstance(models, str | os.PathLike) else [*map(Path, models)]
+
+
+def _load_one(model: Path, device: str) -> Recognizer:
+    from paddle_chner.exporting.engines import load_export
+    from paddle_chner.exporting.manifest import is_export
+
+    if is_export(model):
+        return load_export(model, device)
+    from paddle_chner.inference.paddle_models import load_tagger, recognizer_of
+
+    return recognizer_of(load_tagger(model, device))
 
 
 def _sentences(data: Data) -> Sequence[Sentence]:

@@ -17,7 +17,7 @@ from pydantic import (
     model_validator,
 )
 
-from paddle_chner.errors import ChnerError
+from paddle_chner.errors import ChnerError, explain
 from paddle_chner.storage import CONFIGS
 
 Dropout = Annotated[float, Field(ge=0, le=0.99)]
@@ -43,6 +43,7 @@ S = TypeVar("S", bound=Section)
 class EncoderSettings(Section):
     name: str = "ernie-1.0"
     frozen: bool = False
+    frozen_layers: NonNegativeInt = 0
     last_layers: PositiveInt = 1
 
 
@@ -65,9 +66,11 @@ class ContextSettings(Section):
 
 
 class HeadSettings(Section):
-    kind: Literal["softmax", "crf"] = "softmax"
+    kind: Literal["softmax", "crf", "span"] = "softmax"
     dropout: Dropout = 0.1
     decoding: Literal["viterbi", "argmax"] = "viterbi"
+    longest_entity: PositiveInt = 64
+    smoothing: float = Field(default=0, ge=0, lt=0.5)
 
 
 class JointSettings(Section):
@@ -85,7 +88,8 @@ class TrainSettings(Section):
     batch_size: PositiveInt = 32
     optimizer: Literal["adam", "adafactor", "rmsprop"] = "adam"
     learning_rate: PositiveFloat = 5e-5
-    schedule: Literal["constant", "cosine-restarts"] = "constant"
+    head_rate: PositiveFloat | None = None
+    schedule: Literal["constant", "linear", "cosine-restarts"] = "constant"
     first_decay_steps: PositiveInt = 1000
     weight_decay: float = Field(default=0.01, ge=0)
     clip_norm: PositiveFloat | None = 1.0
@@ -112,6 +116,8 @@ class Recipe(Section):
             raise ValueError("the joint loss needs an encoder that is not frozen")
         if self.head.kind == "crf" and self.head.decoding == "argmax":
             raise ValueError("a CRF is decoded by Viterbi; set head.decoding=viterbi")
+        if self.head.smoothing and self.head.kind != "span":
+            raise ValueError("head.smoothing needs head.kind=span")
         return self
 
     def settings(self) -> Settings:
@@ -129,13 +135,6 @@ class Recipe(Section):
 def suggest(word: str, choices: Sequence[str]) -> str:
     close = difflib.get_close_matches(word, choices, n=1)
     return f"did you mean {close[0]!r}?" if close else f"choose from {', '.join(choices)}"
-
-
-def explain(error: ValidationError) -> str:
-    """The first complaint, on one line."""
-    first = error.errors()[0]
-    cause = first["msg"].removeprefix("Value error, ")
-    return f"{'.'.join(map(str, first['loc']))}: {cause}" if first["loc"] else cause
 
 
 def shipped_recipes() -> list[str]:

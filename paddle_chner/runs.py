@@ -27,6 +27,7 @@ class Run:
         self.checkpoint = folder / "checkpoint.safetensors"
         self.model = folder / "model"
         self.test_predictions = folder / "test-predictions.jsonl"
+        self.dev_file = folder / "dev.jsonl"
         self.mentions_file = folder / "train-mentions.json"
 
     @classmethod
@@ -105,7 +106,8 @@ def conflicts(earlier: Metrics, recipe: Recipe) -> list[str]:
         changes.pop(key, None)
     if recipe.joint and before.joint and not recipe.joint.class_edges:  # left to the data
         del changes["joint.class_edges"]
-    if recipe.train.epochs > before.train.epochs:
+    # A linear schedule has already been fitted to the old number of epochs.
+    if recipe.train.epochs > before.train.epochs and recipe.train.schedule != "linear":
         del changes["train.epochs"]
     old = before.settings()
     return [

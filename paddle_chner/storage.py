@@ -6,9 +6,14 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from paddle_chner.errors import ChnerError
+from paddle_chner.errors import ChnerError, explain
+
+if TYPE_CHECKING:
+    from pydantic import BaseModel
+
+M = TypeVar("M", bound="BaseModel")
 
 _PACKAGE = Path(__file__).parent
 # A wheel holds the configs inside the package; a checkout holds them beside it.
@@ -69,3 +74,14 @@ def check_format(path: Path, content: dict[str, Any], supported: int) -> None:
             f"{path} has format {version}, and this release reads up to {supported}. "
             "Upgrade paddle_chner."
         )
+
+
+def read_versioned(path: Path, kind: type[M], supported: int) -> M:
+    from pydantic import ValidationError
+
+    content = read_json(path)
+    check_format(path, content, supported)
+    try:
+        return kind.model_validate(content)
+    except ValidationError as error:
+        raise ChnerError(f"{path} is damaged: {explain(error)}") from error

@@ -8,11 +8,11 @@ import functools
 import os
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
-import numpy  # noqa: F401  (loads the BLAS)
+import numpy as np
 import threadpoolctl
 
 T = TypeVar("T")
@@ -38,10 +38,13 @@ def count() -> int:
     return max(1, joblib.cpu_count(only_physical_cores=True) // (_WORKERS_HERE or 1))
 
 
-def each(function: Callable[[T], R], items: Iterable[T]) -> list[R]:
-    """`map`, on every thread. The caller works too, so a busy pool never makes it wait."""
+def each(function: Callable[[T], R], items: Iterable[T], sizes: Sequence[int] = ()) -> list[R]:
+    """`map`, on every thread. The caller works too, so a busy pool never makes it wait.
+
+    Given their sizes, the largest items go first, so that the threads finish together.
+    """
     results: list[Any] = list(items)
-    unclaimed = iter(range(len(results)))
+    unclaimed = iter(np.argsort(sizes)[::-1].tolist() if sizes else range(len(results)))
 
     def work() -> None:
         for index in unclaimed:

@@ -3,7 +3,7 @@
 python -m tools.publish runs/weibo/bert/seed-1 ...   copy finished runs' records, then refresh
 python -m tools.publish                              refresh
 
-A table stands between `<!-- results PAPER DATASET MODEL... -->` or `<!-- benchmark NAME -->`
+A table stands between `<!-- results PAPER DATASET MODEL... -->` or `<!-- benchmark JOB... -->`
 and `<!-- end -->`.
 """
 
@@ -12,13 +12,13 @@ import shutil
 import sys
 from pathlib import Path
 
-from tabulate import tabulate
-
 from paddle_chner.experiments.sheets import render_body
 from paddle_chner.experiments.specs import table_for
 from paddle_chner.experiments.tables import Result, score_sheet
 from paddle_chner.runs import Run, find_runs
 from paddle_chner.storage import read_json
+from tools.benchmark.jobs import JOBS
+from tools.benchmark.summary import summary
 
 ROOT = Path(__file__).parent.parent
 RESULTS = ROOT / "results"
@@ -39,19 +39,9 @@ def _results(paper: str, dataset: str, *models: str) -> str:
     return render_body(score_sheet(table_for(paper, dataset), results), "markdown")
 
 
-def _benchmark(name: str) -> str:
-    rows = [
-        [
-            row["contender"],
-            f"{row['characters_per_second']:,}",
-            "{:.2f}× ({:.2f} to {:.2f})".format(row["our_speedup"], *row["speedup_range"])
-            * bool(index),
-            f"{row['peak_gb']:.1f} GB",
-        ]
-        for index, row in enumerate(read_json(RESULTS / "benchmarks" / f"{name}.json")["rows"])
-    ]
-    headers = ["", "characters/s", "we are faster by", "peak memory"]
-    return tabulate(rows, headers, "pipe", disable_numparse=True, colalign=["left", *["right"] * 3])
+def _benchmark(*jobs: str) -> str:
+    names = (f"{job}-{corpus}.json" for job in jobs for corpus in JOBS[job].corpora)
+    return summary((read_json(RESULTS / "benchmarks" / name) for name in names), "pipe")
 
 
 def main(folders: list[Path]) -> None:

@@ -13,7 +13,7 @@ def register(commands: arguments.Commands) -> None:
     parser = arguments.add_command(commands, "evaluate", run, "score a model or its predictions")
     parser.add_argument("--gold", type=Path, required=True, metavar="FILE")
     source = parser.add_mutually_exclusive_group(required=True)
-    source.add_argument("--model", type=Path, metavar="MODEL")
+    source.add_argument("--model", type=Path, nargs="+", metavar="MODEL", help="several vote")
     source.add_argument("--pred", type=Path, metavar="FILE", help="predictions, in any format")
     parser.add_argument(
         "--train", type=Path, metavar="FILE", help="for recall on seen and unseen entities"

@@ -11,7 +11,7 @@ from paddle_chner.text import one_line
 
 _FINDINGS = {
     "ill_formed_tags": "entities with ill-formed tags, read as conlleval reads them",
-    "overlapping_entities": "entities that overlap a longer one, which training will leave out",
+    "overlapping_entities": "entities that overlap a longer one, which only a span head learns",
     "entities_edged_with_space": "entities that begin or end with a space, unlike predictions",
     "duplicates": "texts that repeat an earlier one",
     "conflicting_duplicates": "repeated texts whose entities differ",

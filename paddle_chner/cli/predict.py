@@ -11,9 +11,14 @@ from paddle_chner.errors import ChnerError
 
 def register(commands: arguments.Commands) -> None:
     parser = arguments.add_command(commands, "predict", run, "find the entities in raw text")
-    parser.add_argument("model", type=Path, metavar="MODEL", help="a run's or a model's folder")
+    parser.usage = "%(prog)s [options] MODEL [MODEL ...] [FILE]"
     parser.add_argument(
-        "file", type=Path, nargs="?", metavar="FILE", help="default: standard input"
+        "paths",
+        type=Path,
+        nargs="+",
+        metavar="MODEL",
+        help="a run's folder, a model's or an export; several vote. "
+        "The last may be the FILE to tag (default: standard input)",
     )
     parser.add_argument("--text", help="tag this string instead")
     parser.add_argument(
@@ -36,7 +41,9 @@ def run(options: argparse.Namespace) -> None:
     from paddle_chner.inference.inputs import read_groups
     from paddle_chner.inference.outputs import OUTPUTS
 
-    path = None if options.file == Path("-") else options.file
+    models = options.paths
+    path = models.pop() if len(models) > 1 and not _holds_a_model(models[-1]) else None
+    path = None if path == Path("-") else path
     if options.text is None:
         groups = read_groups(path, options.format, options.encoding)
         if path:  # so that a bad file is reported before the model is loaded
@@ -50,10 +57,15 @@ def run(options: argparse.Namespace) -> None:
 
     output = OUTPUTS[options.to]
     with arguments.open_output(options.out, path) as file:
-        recognizer = api.load(options.model, options.device)
+        recognizer = api.load(models, options.device)
         file.write(output.opening)
         for records in groups:
             found = recognizer.stream(record["text"] for record in records)
             for record, entities in zip(records, found, strict=True):
                 file.write(output.render(record, entities))
                 file.flush()
+
+
+def _holds_a_model(path: Path) -> bool:
+    """The only folders that can be tagged are BRAT's."""
+    return path.is_dir() and not any(path.rglob("*.ann"))

@@ -10,6 +10,7 @@ import numpy as np
 from paddle_chner.data.vocabulary import Vocabulary
 
 T = TypeVar("T")
+Lengths = np.ndarray | None  # None in an export, which reads one sentence of any length
 
 
 @dataclass(frozen=True)
@@ -17,7 +18,7 @@ class Batch:
     text: str
     ids: np.ndarray  # [characters]
     lengths: np.ndarray  # [sentences]
-    frozen: np.ndarray | None = None  # [characters, width]: a frozen encoder's output, if cached
+    frozen: np.ndarray | None = None  # the output of an encoder's frozen part, if cached
     whole: str = ""  # the text of the whole batch, if this is one worker's share of it
 
     @classmethod

@@ -18,22 +18,30 @@ class Example(NamedTuple):
     text: str
     tags: np.ndarray
     entity_count: int
+    spans: list[tuple[int, int, int]]  # for a span head: offsets into `text`, and a label's index
 
 
-def make_examples(sentences: Sequence[Sentence], labels: Sequence[str], size: int) -> list[Example]:
-    """Entities that the tags cannot express, by overlap or by label, are left untagged."""
+def make_examples(
+    sentences: Sequence[Sentence], labels: Sequence[str], size: int, reach: int = 0
+) -> list[Example]:
+    """Entities that a head cannot express, by overlap, length or label, are left out."""
     tag_ids = {tag: index for index, tag in enumerate(tag_names(labels))}
     examples = []
     for index, sentence in enumerate(sentences):
-        spans = without_overlaps(span for span in sentence.entities if span.label in labels)
-        tags = np.array([tag_ids[tag] for tag in tags_from_spans(spans, len(sentence.text))])
-        starts = sorted(span.start for span in sentence.entities)
-        for window in windows(sentence.text, size):
+        known = [span for span in sentence.entities if span.label in labels]
+        flat = without_overlaps(known)
+        tags = np.array([tag_ids[tag] for tag in tags_from_spans(flat, len(sentence.text))])
+        ordered = sorted(sentence.entities)
+        for window in windows(sentence.text, size, reach):
             start, end = window.start, window.end
-            count = bisect_left(starts, end) - bisect_left(starts, start)
-            examples.append(
-                Example(index, window, sentence.text[start:end], tags[start:end], count)
-            )
+            opening = ordered[bisect_left(ordered, (start,)) : bisect_left(ordered, (end,))]
+            spans = [
+                (span.start - start, span.end - start, labels.index(span.label))
+                for span in opening
+                if span.end <= min(end, span.start + reach) and span.label in labels
+            ]
+            text = sentence.text[start:end]
+            examples.append(Example(index, window, text, tags[start:end], len(opening), spans))
     return examples
 
 

@@ -4,7 +4,9 @@ import hashlib
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
+
+Overlap = Literal["coinciding", "nested", "crossing"]
 
 
 class Span(NamedTuple):
@@ -65,6 +67,29 @@ def without_overlaps(spans: Iterable[Span]) -> list[Span]:
             taken.update(positions)
             kept.append(span)
     return sorted(kept)
+
+
+def overlap(a: Span, b: Span) -> Overlap:
+    """How two spans that share a character lie."""
+    if a[:2] == b[:2]:
+        return "coinciding"
+    return "nested" if (a.start - b.start) * (a.end - b.end) <= 0 else "crossing"
+
+
+def overlaps_in(sentences: Iterable[Sentence]) -> set[Overlap]:
+    kinds: set[Overlap] = set()
+    for sentence in sentences:
+        still_open: list[Span] = []
+        for span in sorted(sentence.entities):
+            still_open = [other for other in still_open if other.end > span.start]
+            kinds.update(overlap(span, other) for other in still_open)
+            still_open.append(span)
+    return kinds
+
+
+def in_reading_order(entities: Iterable[Entity]) -> list[Entity]:
+    """An entity comes before those inside it."""
+    return sorted(entities, key=lambda entity: (entity.start, -entity.end, entity.label))
 
 
 def checksum(sentences: Iterable[Sentence]) -> str:

@@ -28,24 +28,27 @@ class Window(NamedTuple):
         return slice(self.own_start - self.start, self.own_end - self.start)
 
 
-def windows(text: str, size: int) -> Iterator[Window]:
-    """A text that fits stays whole. A longer one is cut into sentences, then into windows."""
+def windows(text: str, size: int, reach: int = 0) -> Iterator[Window]:
+    """A text that fits stays whole. A longer one is cut into sentences, then into windows.
+
+    Inside a sentence, a span of up to `reach` lies whole in the window that owns its start.
+    """
     start = 0
     if len(text) > size:
         for match in _ASIDE_OR_STOP.finditer(text):
             if match["stop"]:
-                yield from _overlapping(start, match.end(), size)
+                yield from _overlapping(start, match.end(), size, reach)
                 start = match.end()
-    yield from _overlapping(start, len(text), size)
+    yield from _overlapping(start, len(text), size, reach)
 
 
-def _overlapping(start: int, end: int, size: int) -> Iterator[Window]:
-    """Each window reads an eighth of its size beyond what it owns, on both sides."""
+def _overlapping(start: int, end: int, size: int, reach: int) -> Iterator[Window]:
+    """Each window reads at least an eighth of its size beyond what it owns, on both sides."""
     margin = size // 8
     own_start = start
     while own_start < end:
         left = max(start, min(own_start - margin, end - size))
         right = min(end, left + size)
-        own_end = end if right == end else right - margin
+        own_end = end if right == end else right - max(margin, reach)
         yield Window(left, right, own_start, own_end)
         own_start = own_end

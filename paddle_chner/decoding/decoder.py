@@ -10,7 +10,9 @@ from paddle_chner.decoding.chain import Paths, viterbi
 
 
 class Decoder:
-    """One decoder serves both heads: a softmax is a CRF whose legal transitions score zero."""
+    """For both tagging heads: a softmax is a CRF whose legal transitions score zero."""
+
+    reach, overlaps = 0, ()  # tags join up across windows, and cannot overlap
 
     def __init__(
         self, labels: Sequence[str], transitions: np.ndarray | None = None, multiline: bool = False

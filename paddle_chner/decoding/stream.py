@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from paddle_chner.data.sentence import Entity
+from paddle_chner.data.sentence import Entity, Span
 from paddle_chner.decoding.decoder import Decoder
 
 # Scores this far ahead no longer change a decision.
@@ -45,9 +45,16 @@ class TextDecoder:
         cut = next((span.start for span in spans if span.start < cut < span.end), cut)
         spans = [span for span in spans if span.end <= cut]
         for span, share in zip(spans, self.decoder.probabilities(scores, spans), strict=True):
-            # A model trained without spaces takes one for an unknown character of a name.
-            mention = self.text[offset + span.start : offset + span.end]
-            if text := mention.strip():
-                start = offset + span.start + mention.index(text)
-                self.entities.append(Entity(start, start + len(text), span.label, text, share))
+            placed = Span(offset + span.start, offset + span.end, span.label)
+            if entity := trimmed(self.text, placed, share):
+                self.entities.append(entity)
         self.pending, self.settled = [scores[cut:]], offset + cut
+
+
+def trimmed(text: str, span: Span, score: float) -> Entity | None:
+    """A model trained without spaces takes one for an unknown character of a name."""
+    mention = text[span.start : span.end]
+    if not (bare := mention.strip()):
+        return None
+    start = span.start + mention.index(bare)
+    return Entity(start, start + len(bare), span.label, bare, score)

@@ -9,13 +9,12 @@ from typing import Any
 from pydantic import ValidationError
 
 from paddle_chner.arrays import Arrays, hex_digest, load_arrays
-from paddle_chner.config import explain
 from paddle_chner.data.vocabulary import END, START, UNKNOWN, Vocabulary
 from paddle_chner.encoders import layouts
 from paddle_chner.encoders.architecture import Architecture
 from paddle_chner.encoders.pickles import load_pickled_arrays
 from paddle_chner.encoders.sources import locate
-from paddle_chner.errors import ChnerError
+from paddle_chner.errors import ChnerError, explain
 
 
 @dataclass(frozen=True)

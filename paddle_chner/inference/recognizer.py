@@ -2,24 +2,28 @@
 
 import itertools
 import threading
-from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple, overload
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple, Self, overload
 
 import numpy as np
 
+from paddle_chner.blueprint import Blueprint
 from paddle_chner.data.batch import Batch, chunks
 from paddle_chner.data.sentence import Entity
 from paddle_chner.data.vocabulary import Vocabulary
 from paddle_chner.data.windows import Window, windows
 from paddle_chner.decoding.decoder import Decoder
+from paddle_chner.decoding.spans import SpanDecoder, SpanTextDecoder, text_decoder
 from paddle_chner.decoding.stream import TextDecoder
 
 # Matrix products reach full speed at about 2,000 rows. Batches start small, to answer sooner.
 _FIRST_BUDGETS, _BUDGET = (64, 256, 1024), 2048
+Scorer = Callable[[Batch], np.ndarray]  # gives a row of scores for each character
 
 
 class _Piece(NamedTuple):
-    owner: TextDecoder
+    owner: TextDecoder | SpanTextDecoder
     window: Window
 
     @property
@@ -27,20 +31,10 @@ class _Piece(NamedTuple):
         return self.owner.text[self.window.start : self.window.end]
 
 
-class Recognizer:
+class TextTagger(ABC):
     """Call it on a text, or on a list of texts. It is safe to share between threads."""
 
-    def __init__(
-        self,
-        score: Callable[[Batch], np.ndarray],
-        vocabulary: Vocabulary,
-        decoder: Decoder,
-        window: int,
-    ) -> None:
-        self.labels = decoder.labels
-        self._score, self._vocabulary = score, vocabulary
-        self._decoder, self._window = decoder, window
-        self._lock = threading.Lock()
+    labels: Sequence[str]
 
     @overload
     def __call__(self, texts: str) -> list[Entity]: ...  # type: ignore[overload-overlap]
@@ -51,18 +45,40 @@ class Recognizer:
     def __call__(self, texts: str | Iterable[str]) -> list[Entity] | list[list[Entity]]:
         if isinstance(texts, str):
             return self([texts])[0]
-        return list(self._entities(texts, ()))
+        return list(self.entities(texts, ()))
 
     def stream(self, texts: Iterable[str]) -> Iterator[list[Entity]]:
         """Each text's entities, in order, reading about one batch ahead."""
-        return self._entities([texts] if isinstance(texts, str) else texts, _FIRST_BUDGETS)
+        return self.entities([texts] if isinstance(texts, str) else texts, _FIRST_BUDGETS)
 
-    def _entities(
-        self, texts: Iterable[str], first_budgets: Iterable[int]
+    @abstractmethod
+    def entities(
+        self, texts: Iterable[str], first_budgets: Sequence[int]
+    ) -> Iterator[list[Entity]]:
+        """The budgets are the sizes of the first batches, in characters."""
+
+
+class Recognizer(TextTagger):
+    """One model or export."""
+
+    def __init__(
+        self, score: Scorer, vocabulary: Vocabulary, decoder: Decoder | SpanDecoder, window: int
+    ) -> None:
+        self.labels, self.overlaps, self.window = decoder.labels, decoder.overlaps, window
+        self._score, self._vocabulary, self._decoder = score, vocabulary, decoder
+        self._lock = threading.Lock()
+
+    @classmethod
+    def of(cls, blueprint: Blueprint, score: Scorer, transitions: np.ndarray | None) -> Self:
+        decoder = blueprint.decoder(transitions)
+        return cls(score, Vocabulary(blueprint.tokens), decoder, blueprint.window)
+
+    def entities(
+        self, texts: Iterable[str], first_budgets: Sequence[int]
     ) -> Iterator[list[Entity]]:
         budgets = itertools.chain(first_budgets, itertools.repeat(_BUDGET))
         for pieces in chunks(self._pieces(texts), lambda piece: len(piece.text) + 2, budgets):
-            scores = iter(self._score_texts([piece.text for piece in pieces if piece.text]))
+            scores = iter(self.scores([piece.text for piece in pieces if piece.text]))
             for owner, window in pieces:
                 if owner.text:
                     owner.add(next(scores)[window.owned])
@@ -73,11 +89,13 @@ class Recognizer:
         for text in texts:
             if not isinstance(text, str):
                 raise TypeError(f"a text must be a str, not {type(text).__name__}")
-            owner = TextDecoder(text, self._decoder)
-            for window in windows(text, self._window) if text else [Window(0, 0, 0, 0)]:
+            owner = text_decoder(text, self._decoder)
+            cuts = windows(text, self.window, self._decoder.reach) if text else [Window(0, 0, 0, 0)]
+            for window in cuts:
                 yield _Piece(owner, window)
 
-    def _score_texts(self, texts: list[str]) -> list[np.ndarray]:
+    def scores(self, texts: list[str]) -> list[np.ndarray]:
+        """Each text must fit in a window."""
         if not texts:
             return []
         with self._lock:

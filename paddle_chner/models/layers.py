@@ -1,9 +1,9 @@
 """Paddle's basic layers, computed through the seam."""
 
-import numpy as np
 from paddle import Tensor, nn
 
 from paddle_chner.config import ContextSettings
+from paddle_chner.data.batch import Lengths
 from paddle_chner.models.ops import backend
 
 
@@ -31,7 +31,7 @@ class Context(nn.Layer):
         self.network = network(width, settings.size, direction="bidirectional")
         self.width = 2 * settings.size
 
-    def forward(self, features: list[Tensor], lengths: np.ndarray) -> Tensor:
+    def forward(self, features: list[Tensor], lengths: Lengths) -> Tensor:
         """The features stay apart, so that no gradient is computed for frozen ones."""
         dropped = [self.dropout(part) for part in features]
         return backend().recurrent(dropped, self.network, lengths=lengths)

@@ -2,16 +2,13 @@
 
 from pathlib import Path
 
-from pydantic import ValidationError
-
 from paddle_chner.arrays import Arrays, load_arrays, save_arrays
-from paddle_chner.config import explain
+from paddle_chner.blueprint import Blueprint
 from paddle_chner.data.pictures import SIZE
 from paddle_chner.errors import ChnerError
-from paddle_chner.models.blueprint import Blueprint
 from paddle_chner.models.state import named_tensors, restore, to_arrays
 from paddle_chner.models.tagger import Tagger
-from paddle_chner.storage import check_format, read_json, write_json
+from paddle_chner.storage import read_versioned, write_json
 
 FORMAT_VERSION = 1
 BLUEPRINT, WEIGHTS = "model.json", "weights.safetensors"
@@ -37,12 +34,7 @@ def find_model(path: Path) -> Path:
 
 def load_model(path: Path) -> Tagger:
     folder = find_model(path)
-    content = read_json(folder / BLUEPRINT)
-    check_format(folder / BLUEPRINT, content, FORMAT_VERSION)
-    try:
-        blueprint = Blueprint.model_validate(content)
-    except ValidationError as error:
-        raise ChnerError(f"{folder / BLUEPRINT} is damaged: {explain(error)}") from error
+    blueprint = read_versioned(folder / BLUEPRINT, Blueprint, FORMAT_VERSION)
     arrays = load_arrays(folder / WEIGHTS)
     encoder = encoder_weights(arrays)
     if blueprint.architecture:

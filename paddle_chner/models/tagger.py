@@ -8,24 +8,23 @@ import paddle
 from paddle import Tensor, nn
 
 from paddle_chner.arrays import Arrays
-from paddle_chner.data.batch import Batch
+from paddle_chner.blueprint import Blueprint
+from paddle_chner.data.batch import Batch, Lengths
 from paddle_chner.data.examples import Example, sentence_classes
 from paddle_chner.data.pictures import Pictures
 from paddle_chner.data.tags import tag_names
 from paddle_chner.data.vocabulary import Vocabulary
-from paddle_chner.decoding.decoder import Decoder
-from paddle_chner.models.blueprint import Blueprint
 from paddle_chner.models.encoder import Encoder
 from paddle_chner.models.glyphs.features import Glyphs
 from paddle_chner.models.heads.crf import CrfHead
 from paddle_chner.models.heads.softmax import SoftmaxHead
+from paddle_chner.models.heads.span import SpanHead
 from paddle_chner.models.joint import JointLoss
 from paddle_chner.models.layers import Context, Dropout, classifier
-from paddle_chner.models.ops.bridge import as_tensor
 
 
 class Scores(NamedTuple):
-    tags: Tensor  # [characters, tags]
+    tags: Tensor  # [characters, tags], or a span head's [characters, reach * labels]
     sentences: Tensor | None  # [sentences, classes], with the joint loss
 
 
@@ -54,9 +53,7 @@ class Tagger(nn.Layer):
             width += self.glyphs.network.width
         self.context = Context(width, recipe.context) if recipe.context else None
         self.dropout = Dropout(recipe.head.dropout)
-        head = CrfHead if recipe.head.kind == "crf" else SoftmaxHead
-        tags = len(tag_names(blueprint.labels))
-        self.head = head(self.context.width if self.context else width, tags)
+        self.head = _make_head(blueprint, self.context.width if self.context else width)
         self.class_edges = recipe.joint and recipe.joint.class_edges
         if self.class_edges and blueprint.architecture:
             classes = len(self.class_edges) + 1
@@ -66,28 +63,32 @@ class Tagger(nn.Layer):
     def forward(self, batch: Batch) -> Scores:
         sentence_scores = None
         if self.encoder is None:
-            features = self.embedding(paddle.to_tensor(batch.ids))
-        elif batch.frozen is not None:
-            features = as_tensor(batch.frozen)
+            parts = [self.embedding(paddle.to_tensor(batch.ids))]
         else:
             features, openings = self.encoder(batch)
+            parts = [features]
             if self.class_edges:
                 pooled = self.dropout(self.encoder.pool(openings))
                 sentence_scores = self.sentence_head(pooled).astype("float32")
-        parts = (
-            [features] if self.glyphs is None else [features, self.glyphs(batch.text, batch.whole)]
-        )
+        if self.glyphs is not None:
+            parts.append(self.glyphs(batch.text, batch.whole))
+        return Scores(self.score(parts, batch.lengths), sentence_scores)
+
+    def score(self, parts: list[Tensor], lengths: Lengths) -> Tensor:
+        """From each character's features to its scores."""
         if self.context is not None:
-            features = self.context(parts, batch.lengths)
-        elif len(parts) > 1:
-            features = paddle.concat(parts, axis=1)
-        return Scores(self.head(self.dropout(features)), sentence_scores)
+            parts = [self.context(parts, lengths)]
+        features = paddle.concat(parts, axis=1) if len(parts) > 1 else parts[0]
+        return self.head(self.dropout(features), lengths)
 
     def losses(self, scores: Scores, examples: Sequence[Example]) -> Tensor:
         """[sentences]"""
-        tags = np.concatenate([example.tags for example in examples])
-        lengths = np.array([len(example.tags) for example in examples])
-        sums, terms = self.head.loss(scores.tags, tags, lengths)
+        if isinstance(self.head, SpanHead):
+            sums, terms = self.head.loss(scores.tags, examples)
+        else:
+            tags = np.concatenate([example.tags for example in examples])
+            lengths = np.array([len(example.tags) for example in examples])
+            sums, terms = self.head.loss(scores.tags, tags, lengths)
         if scores.sentences is None:
             return sums / terms
         classes = paddle.to_tensor(self.classes(examples))
@@ -97,6 +98,13 @@ class Tagger(nn.Layer):
         counts = [example.entity_count for example in examples]
         return sentence_classes(counts, self.class_edges or ())
 
-    def decoder(self) -> Decoder:
-        transitions = None if self.head.transitions is None else self.head.transitions.numpy()
-        return Decoder(self.blueprint.labels, transitions, self.blueprint.multiline)
+    def transitions(self) -> np.ndarray | None:
+        return None if self.head.transitions is None else self.head.transitions.numpy()
+
+
+def _make_head(blueprint: Blueprint, width: int) -> SoftmaxHead | CrfHead | SpanHead:
+    settings = blueprint.recipe.head
+    if settings.kind == "span":
+        return SpanHead(width, len(blueprint.labels), blueprint.reach, settings.smoothing)
+    head = CrfHead if settings.kind == "crf" else SoftmaxHead
+    return head(width, len(tag_names(blueprint.labels)))

@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 from paddle_chner import runtime
 from paddle_chner.arrays import load_arrays
+from paddle_chner.blueprint import Blueprint
 from paddle_chner.config import Recipe
 from paddle_chner.data.drawing import Typeface
 from paddle_chner.data.examples import balanced_edges, make_examples
-from paddle_chner.data.sentence import Sentence, labels_of, mentions, without_overlaps
+from paddle_chner.data.sentence import Sentence, labels_of, mentions, overlaps_in, without_overlaps
 from paddle_chner.data.vocabulary import Vocabulary
 from paddle_chner.encoders.architecture import Architecture
 from paddle_chner.encoders.pretrained import load_pretrained
 from paddle_chner.errors import ChnerError
-from paddle_chner.models.blueprint import Blueprint
 from paddle_chner.models.state import named_tensors, restore
 from paddle_chner.models.tagger import Tagger
 from paddle_chner.progress import log
@@ -23,6 +23,7 @@ from paddle_chner.training.team import ALONE, Team
 
 # A model reads as much at once as it saw in training, between these bounds.
 _SHORTEST_WINDOW, _LONGEST_WINDOW = 128, 510
+_SPARE_REACH = 8  # for entities a little longer than any in training
 
 
 class Assembled(NamedTuple):
@@ -64,32 +65,57 @@ def plan(
     labels: list[str],
     architecture: Architecture | None,
     tokens: list[str],
-    shortest_window: int = _SHORTEST_WINDOW,
+    earlier: Blueprint | None = None,
 ) -> Blueprint:
-    """Settle what the recipe leaves to the data: the window and the sentence classes."""
+    """Settle what the recipe leaves to the data, keeping whatever an `earlier` model could do."""
     if not any(sentence.entities for sentence in train):
         raise ChnerError("the training data holds no entities")
-    if overlapping := sum(len(s.entities) - len(without_overlaps(s.entities)) for s in train):
-        log.warning(
-            "overlapping entities left out of training: %d (tags hold only the longer of two). "
-            "Scores still count every gold entity.",
-            overlapping,
-        )
-    window = min(max(shortest_window, *(len(s.text) for s in train)), _LONGEST_WINDOW)
+    shortest = earlier.window if earlier else _SHORTEST_WINDOW
+    window = min(max(shortest, *(len(s.text) for s in train)), _LONGEST_WINDOW)
     if architecture:
         _check_encoder(recipe, architecture)
         window = min(window, architecture.longest)
+    reach, overlaps = 0, set()
+    if recipe.head.kind == "span":
+        longest = max(map(len, mentions(train))) + _SPARE_REACH
+        reach = min(longest, recipe.head.longest_entity, window // 2)
+        reach = max(reach, earlier.reach if earlier else 0)
+        overlaps = overlaps_in(train).union(earlier.overlaps if earlier else ())
     if recipe.joint and not recipe.joint.class_edges:
-        counts = [example.entity_count for example in make_examples(train, labels, window)]
+        counts = [example.entity_count for example in make_examples(train, labels, window, reach)]
         recipe = recipe.changed({"joint.class_edges": balanced_edges(counts)})
-    return Blueprint(
+    blueprint = Blueprint(
         recipe=recipe,
         labels=labels,
         window=window,
         multiline=any("\n" in mention.strip() for mention in mentions(train)),
+        reach=reach,
+        overlaps=sorted(overlaps),
         architecture=architecture,
         tokens=tokens,
     )
+    _warn_of_lost_entities(blueprint, train)
+    return blueprint
+
+
+def _warn_of_lost_entities(blueprint: Blueprint, train: Sequence[Sentence]) -> None:
+    if blueprint.reach:
+        held = {
+            (example.sentence, example.window.start + start, end - start, label)
+            for example in blueprint.examples(train)
+            for start, end, label in example.spans
+        }
+        kind, kept = "long", len(held)
+        reason = (
+            f"this span head holds none of over {blueprint.reach} characters, or across the end "
+            "of a sentence in a long text; see head.longest_entity"
+        )
+    else:
+        kind, kept = "overlapping", sum(len(without_overlaps(s.entities)) for s in train)
+        reason = "tags hold only the longer of two; the span recipe holds both"
+    if lost := sum(len(sentence.entities) for sentence in train) - kept:
+        message = "%s entities left out of training: %d (%s). Scores still count every gold entity."
+        log.warning(message, kind, lost, reason)
 
 
 def _check_encoder(recipe: Recipe, architecture: Architecture) -> None:
@@ -99,3 +125,6 @@ def _check_encoder(recipe: Recipe, architecture: Architecture) -> None:
         raise ChnerError(f"{name} lacks the weight pooler.dense.weight, which the joint loss needs")
     if recipe.encoder.last_layers > layers:
         raise ChnerError(f"{name} has {layers} layers; set encoder.last_layers to at most that")
+    most = layers - recipe.encoder.last_layers
+    if recipe.encoder.frozen_layers > most and not recipe.encoder.frozen:
+        raise ChnerError(f"{name} has {layers} layers; set encoder.frozen_layers to at most {most}")

@@ -24,7 +24,7 @@ from paddle_chner.training.history import Validation
 from paddle_chner.training.recording import Options, fit_and_record
 
 SHIPPED = Path(__file__).parent.parent / "models" / "glyphs"
-_SETTINGS = TrainSettings(
+SETTINGS = TrainSettings(
     batch_size=256, optimizer="rmsprop", learning_rate=1e-3, weight_decay=0, clip_norm=None
 )
 
@@ -32,9 +32,9 @@ _SETTINGS = TrainSettings(
 class Reconstruction:
     """A fifth of the pictures is held out to choose the epoch."""
 
-    def __init__(self, pixels: np.ndarray, weights: Path, board: Board) -> None:
-        runtime.seed(_SETTINGS.seed)
-        self.model, self.weights, self.board = Autoencoder(), weights, board
+    def __init__(self, pixels: np.ndarray, weights: Path) -> None:
+        runtime.seed(SETTINGS.seed)
+        self.model, self.weights = Autoencoder(), weights
         shuffled = runtime.generator().permutation(pixels)
         self.dev, self.train = np.split(shuffled, [max(1, len(pixels) // 5)])
         self.sizes: Sequence[int] = [1] * len(self.train)
@@ -44,21 +44,21 @@ class Reconstruction:
 
     def validate(self) -> Validation:
         with paddle.no_grad():
-            batches = chunks(self.dev, lambda _: 1, _SETTINGS.batch_size)
+            batches = chunks(self.dev, lambda _: 1, SETTINGS.batch_size)
             loss = sum(self._errors(np.stack(b)).sum().item() for b in batches) / len(self.dev)
         return Validation(-loss, {"dev_loss": loss})
 
     def keep(self) -> None:
         save_arrays(self.weights, to_arrays(named_tensors(self.model.encoder)))
 
-    def illustrate(self) -> None:
+    def illustrate(self, board: Board) -> None:
         """Some held-out pictures, above their reconstructions."""
         self.model.eval()
         originals = self.dev[:16]
         with paddle.no_grad():
             copies = (255 * self.model(as_input(originals)).numpy()[..., 0]).astype(np.uint8)
         sheet = contact_sheet(np.concatenate([originals, copies]), len(originals))
-        self.board.add_picture("glyphs/reconstructions", sheet)
+        board.add_picture("glyphs/reconstructions", sheet)
 
     def _errors(self, pixels: np.ndarray) -> Tensor:
         pictures = as_input(pixels)
@@ -79,7 +79,7 @@ def weights_name(typeface: Typeface, epochs: int) -> str:
 
 
 def train_autoencoder(typeface: Typeface, epochs: int, folder: Path, options: Options) -> Path:
-    settings = _SETTINGS.model_copy(update={"epochs": epochs})
+    settings = SETTINGS.model_copy(update={"epochs": epochs})
     run, weights = Run(folder), folder / weights_name(typeface, epochs)
     metrics: Metrics = {
         "recipe": {"train": settings.model_dump()},
@@ -87,16 +87,19 @@ def train_autoencoder(typeface: Typeface, epochs: int, folder: Path, options: Op
     }
     with run.locked():
         earlier = run.read_metrics()
-        if earlier and any(earlier[key] != value for key, value in metrics.items()):
+        if earlier and (
+            earlier["checksums"] != metrics["checksums"]
+            or TrainSettings.model_validate(earlier["recipe"]["train"]) != settings
+        ):
             raise ChnerError(f"{folder} holds a different run; choose another --out")
         if not (earlier and earlier["finished"] and weights.exists()):
             log.info("Training GLYNN's autoencoder in %s", folder)
             metrics |= {"environments": [environment.describe()], "finished": False, "epochs": []}
             run.write_metrics(metrics)
             with closing(Board(folder, {f"train.{k}": v for k, v in settings})) as board:
-                task = Reconstruction(typeface.draw().pixels[2:], weights, board)
+                task = Reconstruction(typeface.draw().pixels[2:], weights)
                 fit_and_record(task, settings, run, metrics, board, options)
-                task.illustrate()
+                task.illustrate(board)
             run.write_metrics(metrics | {"finished": True})
         run.checkpoint.unlink(missing_ok=True)
     return weights

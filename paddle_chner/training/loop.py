@@ -50,6 +50,7 @@ def fit(
     report: Callable[[History], None],
     checkpoint_seconds: float,
     team: Team = ALONE,
+    pause_after_epoch: int | None = None,
 ) -> History:
     runtime.keep_freed_memory()
     optimizer = Optimizer(task.model, settings, team)
@@ -62,8 +63,9 @@ def fit(
     done = sum(step.characters for step in history.steps)
     bar = progress_bar("training", settings.epochs * sum(task.sizes), done)
     interrupted = Caught(signal.SIGINT, signal.SIGTERM, notice="\nSaving, then stopping...\n")
+    last_epoch = min(settings.epochs, pause_after_epoch or settings.epochs)
     with bar, stopwatch.continued, interrupted:
-        while len(history.epochs) < settings.epochs and not history.stalled(settings.patience):
+        while len(history.epochs) < last_epoch and not history.stalled(settings.patience):
             task.model.train()
             bar.set_description(f"epoch {len(history.epochs) + 1}/{settings.epochs}", False)
             batches = epoch_batches(len(task.sizes), settings, len(history.epochs))
@@ -114,7 +116,7 @@ def take_step(
     loss = team.total(loss).item()
     norm = optimizer.gradient_norm()
     _require_finite(loss + norm, number)
-    rate = learning_rate(settings, number - 1)
+    rate = learning_rate(settings, number - 1, len(task.sizes))
     optimizer.step(number, rate, optimizer.clipping_scale(norm))
     return loss, rate
 

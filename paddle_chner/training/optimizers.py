@@ -10,6 +10,8 @@ from paddle_chner.config import TrainSettings
 from paddle_chner.models.ops import backend
 from paddle_chner.training.team import ALONE, Team
 
+_WARM_UP = 0.1
+
 
 class Optimizer:
     """Gradient clipping and decoupled weight decay, around the rule that the recipe names."""
@@ -41,14 +43,16 @@ class Optimizer:
 
     def step(self, number: int, rate: float, scale: float) -> None:
         """Apply `scale` times the gradients as update `number`, from 1, then discard them."""
+        head_factor = (self.settings.head_rate or 0) / self.settings.learning_rate or 1
         for name, parameter in self.parameters.items():
             if parameter.grad is None:
                 continue
+            own_rate = rate if name.startswith("encoder.") else rate * head_factor
             # As in ERNIE's and BERT's own code, biases and layer norms do not decay.
-            keep = 1 - rate * self.settings.weight_decay if parameter.ndim > 1 else 1.0
+            keep = 1 - own_rate * self.settings.weight_decay if parameter.ndim > 1 else 1.0
             with paddle.no_grad():
                 weight, gradient = parameter.detach(), parameter.grad.detach()
-                self.rules[name].update(weight, gradient, number, rate, scale, keep)
+                self.rules[name].update(weight, gradient, number, own_rate, scale, keep)
             parameter.clear_gradient(False)
 
 
@@ -120,10 +124,14 @@ class RMSprop:
 _RULES: dict[str, Any] = {"adam": Adam, "adafactor": Adafactor, "rmsprop": RMSprop}
 
 
-def learning_rate(settings: TrainSettings, steps_done: int) -> float:
-    """No schedule depends on the number of epochs, so a finished run can be extended."""
+def learning_rate(settings: TrainSettings, steps_done: int, examples: int) -> float:
     if settings.schedule == "constant":
         return settings.learning_rate
+    if settings.schedule == "linear":  # as BERT is fine-tuned: up for a tenth, then down to zero
+        progress = (steps_done + 0.5) / (
+            settings.epochs * math.ceil(examples / settings.batch_size)
+        )
+        return settings.learning_rate * min(progress / _WARM_UP, (1 - progress) / (1 - _WARM_UP))
     # Loshchilov and Hutter (2017), each period twice the last, as TensorFlow's default has it.
     period = settings.first_decay_steps
     while steps_done >= period:

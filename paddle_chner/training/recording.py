@@ -39,8 +39,7 @@ def fit_and_record(
             metrics.update(epochs=list(history.epochs), best_epoch=best)
             run.write_metrics(metrics)
 
-    epochs = min(settings.epochs, options.pause_after_epoch or settings.epochs)
-    so_far = settings.model_copy(update={"epochs": epochs})
-    history = fit(task, so_far, run.checkpoint, report, options.checkpoint_seconds, team)
+    seconds, pause = options.checkpoint_seconds, options.pause_after_epoch
+    history = fit(task, settings, run.checkpoint, report, seconds, team, pause)
     report(history)
     return len(history.epochs) == settings.epochs or history.stalled(settings.patience)

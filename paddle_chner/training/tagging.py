@@ -11,9 +11,9 @@ from paddle import Tensor
 
 from paddle_chner.data.batch import Batch, chunks
 from paddle_chner.data.corpus import Corpus
-from paddle_chner.data.examples import make_examples
 from paddle_chner.data.sentence import Sentence, Span
-from paddle_chner.decoding.stream import TextDecoder
+from paddle_chner.decoding.decoder import Decoder
+from paddle_chner.decoding.spans import text_decoder
 from paddle_chner.errors import ChnerError
 from paddle_chner.evaluation.scores import score
 from paddle_chner.models.saving import save_model
@@ -36,14 +36,14 @@ class Split:
     def __init__(
         self, tagger: Tagger, sentences: Sequence[Sentence], encoder_checksum: str | None = None
     ) -> None:
-        """Given the checksum of a frozen encoder, that encoder's output comes from the cache."""
+        """Given the encoder's checksum, the output of its frozen layers comes from the cache."""
         self.tagger, self.sentences = tagger, sentences
-        self.examples = make_examples(sentences, tagger.blueprint.labels, tagger.blueprint.window)
+        self.examples = tagger.blueprint.examples(sentences)
         self.sizes = [len(example.text) for example in self.examples]
         if not self.examples:
             raise ChnerError("one of the splits holds only empty texts")
         self.features = None
-        if tagger.encoder and tagger.encoder.settings.frozen and encoder_checksum:
+        if tagger.encoder and tagger.encoder.frozen_layers and encoder_checksum:
             texts = [example.text for example in self.examples]
             self.features = cached_features(
                 tagger.encoder, tagger.vocabulary, texts, encoder_checksum
@@ -59,14 +59,14 @@ class Split:
 
     def assess(self, name: str, team: Team = ALONE) -> Assessment:
         """The measures go by the split's name: `dev`, `dev_loss`, `dev_strict` and so on."""
-        decoder = self.tagger.decoder()
+        decoder = self.tagger.blueprint.decoder(self.tagger.transitions())
         rows, loss, right_classes = self._score(decoder.width, team)
         entities: dict[str, list[list[Span]]] = {name: []}
         for sentence, part in zip(self.sentences, rows, strict=True):
-            stream = TextDecoder(sentence.text, decoder)
+            stream = text_decoder(sentence.text, decoder)
             stream.add(part)
             entities[name].append([entity.span for entity in stream.finish()])
-        if self.tagger.blueprint.recipe.head.decoding == "argmax":
+        if isinstance(decoder, Decoder) and self.tagger.blueprint.recipe.head.decoding == "argmax":
             entities = {
                 name: [decoder.argmax(part) for part in rows],
                 f"{name}_strict": [decoder.argmax(part, strict=True) for part in rows],

@@ -9,7 +9,7 @@ from pathlib import Path
 from paddle_chner import environment, runtime
 from paddle_chner.config import SOURCES, Recipe
 from paddle_chner.data.corpus import Corpus
-from paddle_chner.data.formats.writers import json_line
+from paddle_chner.data.formats.writers import json_line, render
 from paddle_chner.data.sentence import mentions
 from paddle_chner.encoders.sources import short_name
 from paddle_chner.errors import ChnerError
@@ -111,6 +111,8 @@ def _describe(
 ) -> None:
     run.write_metrics(metrics)  # first, since it is what marks the folder as a run
     run.write_recipe(recipe)
+    bare = [replace(sentence, fields={}) for sentence in corpus.dev]
+    write_text(run.dev_file, "".join(render(bare, "jsonl")))  # for checking an export
     inherited = Run.around(init).read_mentions() if init else None
     run.write_mentions(mentions(corpus.train) | (inherited or set()))
 

@@ -27,7 +27,7 @@ _STRUCTURE = (
 def continued_tagger(recipe: Recipe, train: Sequence[Sentence], model: Path) -> Assembled:
     source = load_model(model)
     old, learned = source.blueprint, to_arrays(named_tensors(source))
-    digest = hashlib.sha256(old.model_dump_json(exclude={"recipe"}).encode())
+    digest = hashlib.sha256(old.model_dump_json(exclude={"recipe", "reach", "overlaps"}).encode())
     checksum = hex_digest(digest, learned)
 
     # New labels and characters go last, so that every old row keeps its place.
@@ -35,7 +35,7 @@ def continued_tagger(recipe: Recipe, train: Sequence[Sentence], model: Path) -> 
     if recipe.embedding:
         tokens = list(dict.fromkeys(tokens + Vocabulary.from_texts(s.text for s in train).tokens))
     recipe = _with_sources_of(old.recipe, recipe, model)
-    blueprint = plan(recipe, train, labels, old.architecture, tokens, old.window)
+    blueprint = plan(recipe, train, labels, old.architecture, tokens, old)
     blueprint.pictured = old.pictured
     blueprint.multiline |= old.multiline
     runtime.seed(recipe.train.seed)

@@ -21,7 +21,7 @@ pytestmark = pytest.mark.parametrize("name", shipped_recipes())
 def train(name, tiny_encoder, sample):
     recipe = load_recipe(name)
     rate = 0.05 if recipe.train.optimizer == "adafactor" else 0.01
-    overrides = {"train.learning_rate": rate, "train.batch_size": 2}
+    overrides = {"train.learning_rate": rate, "train.head_rate": None, "train.batch_size": 2}
     overrides |= {"context.size": 32} if recipe.context else {}
     overrides |= {"glyphs.autoencoder_epochs": 1} if recipe.glyphs else {}
     # Twice, since a character embedding knows only the characters that recur.
@@ -38,7 +38,7 @@ def train(name, tiny_encoder, sample):
     return run
 
 
-def test_overfits_and_answers_the_same_however_it_is_asked(train, tmp_path):
+def test_overfits_and_answers_the_same_however_it_is_asked(train, name, tmp_path):
     metrics = train(tmp_path / "run", 40)
     assert metrics["test"]["f1"] == 100
     # Test is dev here: the saved model scores what the live one did.
@@ -56,12 +56,21 @@ def test_overfits_and_answers_the_same_however_it_is_asked(train, tmp_path):
         tagger = load_model(moved)
         return np.concatenate(
             [tagger(Batch.pack(b, tagger.vocabulary)).tags.numpy() for b in batches]
-        )
+        ).clip(-99)  # a span head's masked scores would swamp the tolerance
 
     together = scores(texts)
     assert_close(scores(*([text] for text in texts)), together)
     with portable_only():
         assert_close(scores(texts), together, 1e-4)
+
+    # One recipe with each kind of part is enough.
+    for kind in ("onnx", "paddle") if name in ("joint", "bigru-crf", "glynn", "span") else ():
+        paddle_chner.export(moved, tmp_path / kind, to=kind, dev=train.sentences)
+        exported = paddle_chner.load(tmp_path / kind)
+        assert_close(np.concatenate(exported.scores(texts)).clip(-99), together, 1e-4)
+        assert [[e.span for e in es] for es in exported(texts)] == [
+            [e.span for e in es] for es in found
+        ]
 
 
 def test_resumes_exactly(train, tmp_path, monkeypatch):
@@ -96,7 +105,7 @@ def test_continues_from_a_model_with_a_new_label(train, name, tmp_path):
     overrides = {
         k: v for k, v in old.blueprint.recipe.settings().items() if k.startswith("context.")
     }
-    overrides |= {"train.epochs": 1, "train.learning_rate": 1e-12}
+    overrides |= {"train.epochs": 1, "train.learning_rate": 1e-12, "train.head_rate": None}
     paddle_chner.train(
         name, extra, extra, out=tmp_path / "next", init=tmp_path / "first", overrides=overrides
     )
@@ -106,8 +115,12 @@ def test_continues_from_a_model_with_a_new_label(train, name, tmp_path):
         for key, statistic in named_statistics(old).items():
             named_statistics(new)[key].set_value(statistic)
     before, after = (t(Batch.pack(["张伟在北京"], t.vocabulary)).tags.numpy() for t in (old, new))
+    if reach := old.blueprint.reach:
+        assert_close(
+            after.reshape(5, reach, -1)[..., :-1].reshape(5, -1).clip(-99), before.clip(-99)
+        )
+        return
     assert_close(after[:, :-2], before)
-    kept = [*range(before.shape[1]), -1]
-    assert_close(
-        np.exp(new.decoder().transitions[np.ix_(kept, kept)]), np.exp(old.decoder().transitions)
-    )
+    if old.transitions() is not None:
+        kept = [*range(before.shape[1]), -1]
+        assert_close(new.transitions()[np.ix_(kept, kept)], old.transitions())

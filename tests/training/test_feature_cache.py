@@ -2,10 +2,12 @@ import shutil
 from types import SimpleNamespace
 
 import pytest
+from safetensors.numpy import load_file
 
 import paddle_chner
 from paddle_chner import cache
 from paddle_chner.cli import main
+from paddle_chner.encoders.pretrained import load_pretrained
 from paddle_chner.models.encoder import Encoder
 from tests.support import write_paddlenlp_encoder
 
@@ -70,6 +72,30 @@ def test_on_a_small_disk_it_runs_uncached_with_the_same_results(
         for run in ("cached", "uncached")
     )
     assert first == second
+
+
+def test_frozen_layers_stay_as_they_were_and_come_from_the_cache(
+    tmp_path, tiny_encoder, sample, monkeypatch
+):
+    def train(name):
+        overrides = {"encoder.frozen_layers": 3, "train.epochs": 2, "train.learning_rate": 0.01}
+        splits, out = (sample.train[:40], sample.dev, sample.test), tmp_path / name
+        return paddle_chner.train(
+            "joint", *splits, out=out, encoder=tiny_encoder, overrides=overrides
+        )
+
+    monkeypatch.setenv("CHNER_CACHE", str(tmp_path / "cache"))
+    with monkeypatch.context() as patch:
+        patch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=0))
+        uncached = train("uncached")
+    train("filling")
+    monkeypatch.setattr(Encoder, "_embed", None)
+    assert train("cached")["test_loss"] == pytest.approx(uncached["test_loss"], rel=1e-4)
+    before = load_pretrained(str(tiny_encoder)).weights
+    after = load_file(tmp_path / "cached" / "model" / "weights.safetensors")
+    for name, weight in before.items():
+        learned = (weight != after[f"encoder.{name}"]).any()
+        assert learned == name.startswith(("blocks.3.", "pooler.")), name
 
 
 def test_users_can_see_and_clear_it(train, capsys):

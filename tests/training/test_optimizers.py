@@ -100,5 +100,23 @@ def test_cosine_restarts_match_paddles_schedule():
     settings = TrainSettings(schedule="cosine-restarts", first_decay_steps=10, learning_rate=0.3)
     reference = paddle.optimizer.lr.CosineAnnealingWarmRestarts(0.3, T_0=10, T_mult=2)
     for step in range(100):
-        assert learning_rate(settings, step) == pytest.approx(reference())
+        assert learning_rate(settings, step, 0) == pytest.approx(reference())
         reference.step()
+
+
+def test_the_linear_schedule_matches_paddles_warm_up_and_decay():
+    settings = TrainSettings(schedule="linear", epochs=4, batch_size=2, learning_rate=0.3)
+    # Twice the steps, since we take each step's rate from its middle.
+    decay = paddle.optimizer.lr.PolynomialDecay(0.3, 180, end_lr=0)
+    reference = paddle.optimizer.lr.LinearWarmup(decay, 20, 0, 0.3)
+    for step in range(100):
+        reference.step(2 * step + 1)
+        assert learning_rate(settings, step, examples=49) == pytest.approx(reference())
+
+
+def test_everything_but_the_encoder_learns_at_the_heads_rate():
+    model = paddle.nn.LayerDict({"encoder": paddle.nn.Linear(3, 3), "head": paddle.nn.Linear(3, 3)})
+    optimizer = Optimizer(model, TrainSettings(learning_rate=1e-3, head_rate=0.1))
+    sum(layer.bias.sum() for layer in model.values()).backward()
+    optimizer.step(1, rate=5e-4, scale=1)  # Adam's first step is the rate itself
+    assert [layer.bias[0].item() for layer in model.values()] == pytest.approx([-5e-4, -0.05], 1e-4)

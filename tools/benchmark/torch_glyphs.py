@@ -13,7 +13,8 @@ from torchcrf import CRF
 
 from paddle_chner.data.drawing import Typeface
 from paddle_chner.data.sentence import Sentence
-from tools.benchmark.harness import HUB_ENCODER, Work
+from paddle_chner.encoders.pretrained import load_vocabulary
+from tools.benchmark.harness import ENCODER, HUB_ENCODER, Work
 from tools.benchmark.padded import IGNORED, Padded
 
 
@@ -23,6 +24,26 @@ def as_in_the_paper(recipe: str, sentences: Sequence[Sentence]) -> Work:
 
 def with_bert_cached(recipe: str, sentences: Sequence[Sentence]) -> Work:
     return _training(recipe, sentences, cached=True)
+
+
+def autoencoder() -> Work:
+    tokens = load_vocabulary(ENCODER).tokens
+    pixels = torch.from_numpy(Typeface.for_vocabulary(tokens, None, False).draw().pixels)
+    model = nn.Sequential(
+        *(_glynn()[0], nn.Linear(256, 8192), nn.BatchNorm1d(8192), nn.Unflatten(1, (32, 16, 16))),
+        *(nn.Dropout(0.5), nn.BatchNorm2d(32), nn.Upsample(scale_factor=2)),
+        *(nn.Conv2d(32, 32, 3, 1, 1), nn.ReLU(), nn.Dropout(0.3), nn.BatchNorm2d(32)),
+        *(nn.Upsample(scale_factor=2), nn.Conv2d(32, 1, 3, 1, 1), nn.Sigmoid()),
+    ).to(memory_format=torch.channels_last)
+    optimizer = torch.optim.RMSprop(model.parameters(), 1e-3)
+
+    def step(batch: Sequence[int]) -> None:
+        pictures = pixels[batch, None] / 255
+        nn.functional.mse_loss(model(pictures), pictures).backward()
+        optimizer.step()
+        optimizer.zero_grad()
+
+    return lambda batches: [*map(step, batches)]
 
 
 def _strided() -> tuple[nn.Module, int]:

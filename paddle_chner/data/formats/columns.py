@@ -1,5 +1,6 @@
 """CoNLL columns: a token and its tag on each line, and a blank line after each sentence."""
 
+import functools
 import itertools
 import re
 from collections import Counter
@@ -49,14 +50,18 @@ def _fields(line: str) -> _Row:
 
 def blocks(lines: Sequence[str]) -> Iterator[tuple[int, list[_Row]]]:
     """Each sentence's first line number and rows."""
-    rows: list[_Row] = []
-    for number, line in enumerate(itertools.chain(lines, [""]), 1):
-        if not line.strip() or line.startswith("-DOCSTART-"):
-            if rows:
-                yield number - len(rows), rows
-                rows = []
-        elif rows or not line.startswith("#") or recognises(line):  # else it is a comment
-            rows.append(_fields(line))
+    # A million lines are a few thousand different ones, so each is split once.
+    row_of = functools.cache(
+        lambda line: _fields(line) if line.strip() and not line.startswith("-DOCSTART-") else []
+    )
+    end = 0
+    for filled, run in itertools.groupby(map(row_of, lines), bool):
+        rows = list(run)
+        start, end = end, end + len(rows)
+        while start < end and lines[start].startswith("#") and not recognises(lines[start]):
+            start += 1  # a comment
+        if filled and start < end:
+            yield start + 1, rows[start - end :]
 
 
 def _tag_column(sample: list[list[_Row]]) -> int:

@@ -27,6 +27,9 @@ class Glyphs(nn.Layer):
             return self._look_up(rows)
         return self._learn(rows, self.pictures.rows(whole) if whole else rows)
 
+    def all_vectors(self) -> Tensor:
+        return self._look_up(np.arange(len(self._table)))
+
     def _learn(self, rows: np.ndarray, all_rows: np.ndarray) -> Tensor:
         """Once per distinct picture. Batch norm still counts each as often as it occurs."""
         self._in_table[:] = False

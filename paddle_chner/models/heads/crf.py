@@ -4,7 +4,7 @@ import numpy as np
 import paddle
 from paddle import Tensor, nn
 
-from paddle_chner.data.batch import sentence_indices
+from paddle_chner.data.batch import Lengths, sentence_indices
 from paddle_chner.decoding.chain import Paths
 from paddle_chner.models.layers import classifier
 from paddle_chner.models.ops.bridge import Differentiated, Gradients, differentiable
@@ -20,7 +20,7 @@ class CrfHead(nn.Layer):
             [tags + 1, tags + 1], default_initializer=nn.initializer.Constant(0)
         )
 
-    def forward(self, features: Tensor) -> Tensor:
+    def forward(self, features: Tensor, lengths: Lengths) -> Tensor:
         return self.output(features).astype("float32")
 
     def loss(self, scores: Tensor, tags: np.ndarray, lengths: np.ndarray) -> tuple[Tensor, Tensor]:

@@ -5,7 +5,7 @@ import paddle
 import paddle.nn.functional as F
 from paddle import Tensor, nn
 
-from paddle_chner.data.batch import sentence_indices
+from paddle_chner.data.batch import Lengths, sentence_indices
 from paddle_chner.models.layers import classifier
 
 
@@ -16,7 +16,7 @@ class SoftmaxHead(nn.Layer):
         super().__init__()
         self.output = classifier(width, tags)
 
-    def forward(self, features: Tensor) -> Tensor:
+    def forward(self, features: Tensor, lengths: Lengths) -> Tensor:
         return self.output(features).astype("float32")
 
     def loss(self, scores: Tensor, tags: np.ndarray, lengths: np.ndarray) -> tuple[Tensor, Tensor]:

@@ -1,4 +1,7 @@
-"""Each operation in plain Paddle. Rows are packed: [characters, width], with `lengths` beside."""
+"""Each operation in plain Paddle. Rows are packed: [characters, width], with `lengths` beside.
+
+Lengths of None mean one sentence of any length, which is how an export sees its input.
+"""
 
 from collections.abc import Sequence
 
@@ -7,7 +10,7 @@ import paddle
 import paddle.nn.functional as F
 from paddle import Tensor
 
-from paddle_chner.data.batch import positions, sentence_indices
+from paddle_chner.data.batch import Lengths, positions, sentence_indices
 
 
 def linear(x: Tensor, weight: Tensor, bias: Tensor, *, activation: str | None = None) -> Tensor:
@@ -15,31 +18,35 @@ def linear(x: Tensor, weight: Tensor, bias: Tensor, *, activation: str | None = 
 
 
 def dropout(x: Tensor, *, rate: float) -> Tensor:
-    return F.dropout(x, rate)
+    return F.dropout(x, rate) if rate else x
 
 
 def add_norm(
     x: Tensor, residual: Tensor, gain: Tensor, bias: Tensor, *, rate: float, epsilon: float
 ) -> Tensor:
     """Drop `x` out, add the residual, and normalise each row."""
-    return F.layer_norm(F.dropout(x, rate) + residual, gain.shape, gain, bias, epsilon)
+    return F.layer_norm(dropout(x, rate=rate) + residual, gain.shape, gain, bias, epsilon)
 
 
-def attention(qkv: Tensor, *, lengths: np.ndarray, heads: int, rate: float) -> Tensor:
+def attention(qkv: Tensor, *, lengths: Lengths, heads: int, rate: float) -> Tensor:
     """Self-attention inside each sentence. Only this step sees padding."""
-    padded = _pad(qkv, lengths).reshape([len(lengths), int(lengths.max()), 3, heads, -1])
-    query, key, value = padded.transpose([2, 0, 3, 1, 4]).unbind()
-    scores = paddle.matmul(query, key, transpose_y=True) * query.shape[-1] ** -0.5
-    mask = np.where(np.arange(lengths.max()) < lengths[:, None, None, None], 0, -1e4)
-    weights = F.softmax(scores + paddle.to_tensor(mask, "float32").astype(scores.dtype))
-    attended = paddle.matmul(F.dropout(weights, rate), value)
-    return _unpad(attended.transpose([0, 2, 1, 3]).flatten(2), lengths)
+    size = qkv.shape[1] // (3 * heads)
+    padded = _pad(qkv, lengths).reshape([0, 0, 3 * heads, size])
+    query, key, value = padded.transpose([0, 2, 1, 3]).split(3, axis=1)
+    scores = paddle.matmul(query, key, transpose_y=True) * size**-0.5
+    if lengths is not None:
+        mask = np.where(np.arange(lengths.max()) < lengths[:, None, None, None], 0, -1e4)
+        scores += paddle.to_tensor(mask, "float32").astype(scores.dtype)
+    attended = paddle.matmul(dropout(F.softmax(scores), rate=rate), value)
+    return _unpad(attended.transpose([0, 2, 1, 3]).reshape([0, 0, heads * size]), lengths)
 
 
-def recurrent(parts: Sequence[Tensor], layer: paddle.nn.Layer, *, lengths: np.ndarray) -> Tensor:
+def recurrent(parts: Sequence[Tensor], layer: paddle.nn.Layer, *, lengths: Lengths) -> Tensor:
     """Run one bidirectional `paddle.nn.LSTM` or `GRU` over the parts, side by side."""
     padded = _pad(paddle.concat(parts, axis=1), lengths)
-    states, _ = layer(padded, sequence_length=paddle.to_tensor(lengths))
+    states, _ = layer(
+        padded, sequence_length=None if lengths is None else paddle.to_tensor(lengths)
+    )
     return _unpad(states, lengths)
 
 
@@ -137,13 +144,17 @@ def _activate(x: Tensor, activation: str | None) -> Tensor:
     return getattr(F, activation)(x) if activation else x
 
 
-def _pad(rows: Tensor, lengths: np.ndarray) -> Tensor:
+def _pad(rows: Tensor, lengths: Lengths) -> Tensor:
     """[sentences, longest, width]. The padding repeats row 0, for the caller to mask."""
+    if lengths is None:
+        return rows.unsqueeze(0)
     index = np.zeros((len(lengths), lengths.max()), np.int64)
     index[sentence_indices(lengths), positions(lengths)] = np.arange(lengths.sum())
     return paddle.gather(rows, paddle.to_tensor(index.ravel())).reshape([*index.shape, -1])
 
 
-def _unpad(padded: Tensor, lengths: np.ndarray) -> Tensor:
+def _unpad(padded: Tensor, lengths: Lengths) -> Tensor:
+    if lengths is None:
+        return padded.squeeze(0)
     index = sentence_indices(lengths) * lengths.max() + positions(lengths)
     return paddle.gather(padded.flatten(0, 1), paddle.to_tensor(index))

@@ -38,7 +38,7 @@ def attention(qkv: np.ndarray, *, lengths: np.ndarray, heads: int, rate: float) 
         np.matmul(sentence.drop(weights), value, out=by_head(output[sentence.rows])[0])
         return weights
 
-    all_weights = threads.each(attend, sentences)
+    all_weights = threads.each(attend, sentences, lengths.tolist())
 
     def backward(gradient: np.ndarray) -> Gradients:
         to_qkv = np.empty_like(qkv)
@@ -54,7 +54,7 @@ def attention(qkv: np.ndarray, *, lengths: np.ndarray, heads: int, rate: float) 
             np.matmul(to_scores, key, out=to_query)
             np.matmul(to_scores.mT, query, out=to_key)
 
-        threads.each(attend_back, range(len(sentences)))
+        threads.each(attend_back, range(len(sentences)), lengths.tolist())
         return [to_qkv]
 
     return output, backward

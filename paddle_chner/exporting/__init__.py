@@ -1,0 +1,1 @@
+"""Models as ONNX or Paddle Inference graphs: writing them, checking them and running them."""
