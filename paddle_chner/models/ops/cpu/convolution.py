@@ -8,7 +8,7 @@ import numpy as np
 from paddle import Tensor
 
 from paddle_chner.models.ops.bridge import Differentiated, Gradients, differentiable
-from paddle_chner.models.ops.cpu.dense import activate
+from paddle_chner.models.ops.cpu.dense import Activation, activate
 from paddle_chner.models.ops.cpu.scalar import f32, kernel
 from paddle_chner.models.ops.cpu.sharing import by_rows
 from paddle_chner.threads import each
@@ -20,8 +20,8 @@ _BLOCK_VALUES = 2**19
 def convolution(
     x: Tensor, weight: Tensor, bias: Tensor, *, stride: int, padding: str, activation: str
 ) -> Tensor:
-    sums = _convolve(x, weight, stride=stride, padding=padding, frozen_input=x.stop_gradient)
-    return activate(sums, bias, activation=activation)
+    settings = {"stride": stride, "padding": padding, "activation": activation}
+    return _convolve(x, weight, bias, frozen_input=x.stop_gradient, **settings)
 
 
 def upsampled_convolution(x: Tensor, weight: Tensor, bias: Tensor, *, activation: str) -> Tensor:
@@ -32,24 +32,40 @@ def upsampled_convolution(x: Tensor, weight: Tensor, bias: Tensor, *, activation
 
 @differentiable
 def _convolve(
-    x: np.ndarray, weight: np.ndarray, *, stride: int, padding: str, frozen_input: bool
+    x: np.ndarray,
+    weight: np.ndarray,
+    bias: np.ndarray,
+    *,
+    stride: int,
+    padding: str,
+    activation: str,
+    frozen_input: bool,
 ) -> Differentiated:
-    """Copy each 3×3 patch into a row, and multiply."""
+    """Copy each 3×3 patch into a row, multiply, and activate while the block is in the cache."""
     side, pixels, slots = _patches(x.shape[1], stride, padding)
     taps = _Taps(pixels, slots, rows=side * side, channels=x.shape[3])
-    output = np.empty((len(x), side, side, weight.shape[1]), f32)
-    blocks = taps.blocks(len(x))
-    each(lambda few: np.matmul(taps.spread(x[few]), weight, out=_by_pixel(output[few])), blocks)
+    output = np.empty((len(x), side, side, len(bias)), f32)
+    function, blocks = Activation(activation, bias), taps.blocks(len(x), len(bias))
+
+    def block_forward(few: slice) -> np.ndarray:
+        sums = taps.spread(x[few]) @ weight
+        function.apply(sums, output[few])
+        return sums
+
+    all_sums = each(block_forward, blocks)
 
     def backward(gradient: np.ndarray) -> Gradients:
         to_input = None if frozen_input else np.empty_like(x)
 
-        def block_back(few: slice) -> np.ndarray:
+        def block_back(index: int) -> tuple[np.ndarray, np.ndarray]:
+            few, to_sums = blocks[index], all_sums[index]
+            to_bias = function.back(gradient[few], to_sums)
             if to_input is not None:
-                taps.collect(_by_pixel(gradient[few]) @ weight.T, to_input[few])
-            return taps.spread(x[few]).T @ _by_pixel(gradient[few])
+                taps.collect(to_sums @ weight.T, to_input[few])
+            return taps.spread(x[few]).T @ to_sums, to_bias
 
-        return to_input, np.sum(each(block_back, blocks), axis=0)
+        shares = zip(*each(block_back, range(len(blocks))), strict=True)
+        return to_input, *(functools.reduce(np.add, share) for share in shares)
 
     return output, backward
 
@@ -62,7 +78,7 @@ def _convolve_doubled(x: np.ndarray, weight: np.ndarray) -> Differentiated:
     small = pixels // side // 2 * size + pixels % side // 2
     taps = _Taps(slots // _TAPS, small * _TAPS + slots % _TAPS, rows=size * size, channels=filters)
     output = np.empty((len(x), side, side, filters), f32)
-    blocks = taps.blocks(len(x))
+    blocks = taps.blocks(len(x), x.shape[3])
     each(lambda few: taps.collect(_by_pixel(x[few]) @ weight, output[few]), blocks)
 
     def backward(gradient: np.ndarray) -> Gradients:
@@ -86,9 +102,9 @@ class _Taps(NamedTuple):
     rows: int
     channels: int
 
-    def blocks(self, pictures: int) -> list[slice]:
-        """A few pictures at a time, so that their matrix stays in the processor's cache."""
-        step = max(1, _BLOCK_VALUES // (self.rows * _TAPS * self.channels))
+    def blocks(self, pictures: int, other_width: int) -> list[slice]:
+        """A few pictures at a time, so that both sides of the product stay in the cache."""
+        step = max(1, _BLOCK_VALUES // (self.rows * (_TAPS * self.channels + other_width)))
         return [slice(start, start + step) for start in range(0, pictures, step)]
 
     def spread(self, pictures: np.ndarray) -> np.ndarray:

@@ -1,7 +1,7 @@
 """Linear layers and their activations."""
 
+import math
 from collections.abc import Callable
-from functools import partial
 
 import numpy as np
 from paddle import Tensor
@@ -47,18 +47,31 @@ def _affine(
 @differentiable
 def activate(x: np.ndarray, bias: np.ndarray, *, activation: str) -> Differentiated:
     """Add the bias and apply the activation. The backward pass overwrites `x`."""
-    apply, apply_slope = _ACTIVATIONS[activation]
-    # Rows of several pixels' channels, since very short rows would not vectorise.
-    repeats = int(np.gcd(x.size // len(bias), max(1, 256 // len(bias))))
-    rows, biases = x.reshape(-1, repeats * len(bias)), np.tile(bias, repeats)
-    output = np.empty_like(rows)
-    by_rows(partial(apply, biases), rows, output)
+    function, output = Activation(activation, bias), np.empty_like(x)
+    by_rows(function.apply, x, output)
+    return output, lambda gradient: (x, np.sum(by_rows(function.back, gradient, x), axis=0))
 
-    def backward(gradient: np.ndarray) -> Gradients:
-        by_rows(partial(apply_slope, biases), gradient.reshape(rows.shape), rows)
-        return x, column_sums(rows).reshape(repeats, -1).sum(axis=0)
 
-    return output.reshape(x.shape), backward
+class Activation:
+    """A bias and an activation, for any block of rows."""
+
+    def __init__(self, name: str, bias: np.ndarray) -> None:
+        self.value_kernel, self.slope_kernel = _ACTIVATIONS[name]
+        self.channels, self.biases = len(bias), np.tile(bias, max(1, 256 // len(bias)))
+
+    def apply(self, x: np.ndarray, output: np.ndarray) -> None:
+        self.value_kernel(self.biases, self._rows(x), self._rows(output))
+
+    def back(self, gradient: np.ndarray, x: np.ndarray) -> np.ndarray:
+        """Overwrite `x` with its gradient, and return the bias's."""
+        sums = self.slope_kernel(self.biases, self._rows(gradient), self._rows(x))
+        return sums.reshape(-1, self.channels).sum(axis=0)
+
+    def _rows(self, x: np.ndarray) -> np.ndarray:
+        """Rows of several pixels' channels, since very short rows would not vectorise."""
+        return x.reshape(
+            -1, math.gcd(x.size // self.channels, len(self.biases) // self.channels) * self.channels
+        )
 
 
 def column_sums(rows: np.ndarray) -> np.ndarray:
@@ -76,18 +89,22 @@ def _value_and_slope(kind: int, x: Scalar) -> tuple[Scalar, Scalar]:
     return x * slope, slope
 
 
-def _compile(kind: int) -> tuple[Callable[..., None], Callable[..., None]]:
+def _compile(kind: int) -> tuple[Callable[..., None], Callable[..., np.ndarray]]:
     """`kind` is a constant to the compiler, so each pair of loops holds one activation."""
 
     def apply(bias: np.ndarray, x: np.ndarray, output: np.ndarray) -> None:
         for row in range(len(x)):
-            for i in range(len(bias)):
+            for i in range(x.shape[1]):
                 output[row, i] = _value_and_slope(kind, x[row, i] + bias[i])[0]
 
-    def apply_slope(bias: np.ndarray, gradient: np.ndarray, x: np.ndarray) -> None:
+    def apply_slope(bias: np.ndarray, gradient: np.ndarray, x: np.ndarray) -> np.ndarray:
+        sums = np.zeros(x.shape[1], f32)
         for row in range(len(x)):
-            for i in range(len(bias)):
+            for i in range(len(sums)):
                 x[row, i] = gradient[row, i] * _value_and_slope(kind, x[row, i] + bias[i])[1]
+            for i in range(len(sums)):
+                sums[i] += x[row, i]
+        return sums
 
     return kernel(apply), kernel(apply_slope)
 
