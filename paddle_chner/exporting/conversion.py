@@ -6,9 +6,13 @@ It gets a process of its own, because the converters print from C++ and abort on
 import sys
 from pathlib import Path
 
+import onnx
+import onnxruntime
+
 from paddle_chner import runtime
 from paddle_chner.exporting.graph import save_graph
 from paddle_chner.exporting.manifest import ONNX_FILE, PADDLE_FILES
+from paddle_chner.exporting.quantisation import quantise
 from paddle_chner.models.saving import load_model
 
 _OPSET = 17  # the first with layer normalisation as one operator
@@ -21,13 +25,11 @@ def convert(model: Path, folder: Path, kind: str) -> None:
     if kind != "paddle":
         _to_onnx(program, weights, folder / ONNX_FILE)
     if kind == "onnx-int8":
-        _quantise(folder / ONNX_FILE)
+        quantise(folder / ONNX_FILE)
 
 
 def _to_onnx(program: Path, weights: Path, path: Path) -> None:
-    import onnx
-    import onnxruntime
-    import paddle2onnx
+    import paddle2onnx  # only here: it is built against one release of Paddle
 
     # Its own optimiser installs packages as it runs, so ONNX Runtime folds the constants.
     raw = paddle2onnx.export(str(program), str(weights), opset_version=_OPSET, optimize_tool=None)
@@ -43,15 +45,6 @@ def _to_onnx(program: Path, weights: Path, path: Path) -> None:
     model.graph.node.append(onnx.helper.make_node("Identity", [output.name], ["scores"]))
     output.name = "scores"
     onnx.save(model, path)
-
-
-def _quantise(path: Path) -> None:
-    from onnxruntime.quantization import quantize_dynamic
-
-    # Weights of 7 bits, since products of 8 overflow on processors without VNNI.
-    quantize_dynamic(
-        path, path, op_types_to_quantize=["MatMul", "LSTM"], per_channel=True, reduce_range=True
-    )
 
 
 if __name__ == "__main__":
