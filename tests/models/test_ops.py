@@ -98,6 +98,9 @@ def test_dropout_drops_its_share_and_keeps_the_mean():
     assert (first == 0).mean() == pytest.approx(0.1, abs=0.001)
     assert first.mean() == pytest.approx(1, abs=0.002)
     assert ((first == 0) & (second == 0)).mean() == pytest.approx(0.01, abs=0.001)
+    for distance in (1, 2, 64, 768):
+        dropped = first.ravel() == 0
+        assert (dropped[distance:] & dropped[:-distance]).mean() == pytest.approx(0.01, abs=0.001)
 
 
 @pytest.mark.parametrize("activation", ["relu", "gelu"])
@@ -132,13 +135,10 @@ def test_upsampled_convolution(filters):
     )
 
 
-def test_max_pool():
-    assert_same(cpu.max_pool, portable.max_pool, [(3, 6, 6, 5)])
-
-
+@pytest.mark.parametrize("pool", [False, True])
 @pytest.mark.parametrize("ops", [cpu, portable])
 @pytest.mark.parametrize("training", [True, False])
-def test_batch_norm_of_distinct_pictures_equals_paddles_over_every_repeat(ops, training):
+def test_batch_norm_of_distinct_pictures_equals_paddles_over_every_repeat(ops, training, pool):
     places = paddle.to_tensor([0, 0, 0, 1, 2, 2])
     shares = np.array([3, 1, 2]) / 6 if training else None
     statistics = {
@@ -146,13 +146,14 @@ def test_batch_norm_of_distinct_pictures_equals_paddles_over_every_repeat(ops, t
     }
 
     def ours(x, gain, bias):
-        settings = {"shares": shares, "momentum": 0.9, "epsilon": 1e-3}
+        settings = {"shares": shares, "momentum": 0.9, "epsilon": 1e-3, "pool": pool}
         return ops.batch_norm(x + 3, gain, bias, *statistics["ours"], **settings)[places]
 
     def theirs(x, gain, bias):
-        return paddle.nn.functional.batch_norm(
+        x = paddle.nn.functional.batch_norm(
             x[places] + 3, *statistics["theirs"], gain, bias, training, 0.9, 1e-3, "NHWC"
         )
+        return paddle.nn.functional.max_pool2d(x, 2, data_format="NHWC") if pool else x
 
     assert_same(ours, theirs, [(3, 4, 4, 5), (5,), (5,)])
     assert_close(paddle.stack(statistics["ours"]), paddle.stack(statistics["theirs"]))

@@ -43,8 +43,10 @@ class UpsampledConvolution(Convolution):
 
 
 class BatchNorm(nn.Layer):
-    def __init__(self, channels: int) -> None:
+    def __init__(self, channels: int, pool: bool = False) -> None:
+        """With `pool`, 2×2 max-pooling follows, in the same pass over the pictures."""
         super().__init__()
+        self.pool = pool
         ones = nn.initializer.Constant(1)
         self.weight = self.create_parameter([channels], default_initializer=ones)
         self.bias = self.create_parameter([channels], is_bias=True)
@@ -58,7 +60,9 @@ class BatchNorm(nn.Layer):
         if shares is not None:
             # A plain average at first, or a short run would end with the arbitrary initial values.
             momentum = min(momentum, 1 - 1 / self.updates.scale_(bias=1).item())
-        return backend().batch_norm(*tensors, shares=shares, momentum=momentum, epsilon=1e-3)
+        return backend().batch_norm(
+            *tensors, shares=shares, momentum=momentum, epsilon=1e-3, pool=self.pool
+        )
 
 
 def dense(inputs: int, outputs: int) -> nn.Layer:

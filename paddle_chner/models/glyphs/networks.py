@@ -12,7 +12,6 @@ from paddle_chner.models.glyphs.layers import (
     dense,
 )
 from paddle_chner.models.layers import Dropout
-from paddle_chner.models.ops import backend
 from paddle_chner.models.ops.bridge import as_tensor
 
 
@@ -42,15 +41,15 @@ class Glynn(nn.Layer):
 
     def __init__(self, dropout: tuple[float, float] = GlyphSettings().dropout) -> None:
         super().__init__()
-        self.first, self.first_norm = Convolution(1, 32, "sigmoid", stride=2), BatchNorm(32)
-        self.second, self.second_norm = Convolution(32, 32, "relu"), BatchNorm(32)
+        self.first = Convolution(1, 32, "sigmoid", stride=2)
+        self.first_norm = BatchNorm(32, pool=True)
+        self.second, self.second_norm = Convolution(32, 32, "relu"), BatchNorm(32, pool=True)
         self.first_dropout, self.second_dropout = map(Dropout, dropout)
         self.flat_norm, self.dense = BatchNorm(8 * 8 * 32), dense(8 * 8 * 32, self.width)
 
     def forward(self, pictures: Tensor, shares: Shares) -> Tensor:
-        pool = backend().max_pool
-        x = self.first_dropout(pool(self.first_norm(self.first(pictures), shares)))  # 64 → 32 → 16
-        x = self.second_dropout(pool(self.second_norm(self.second(x), shares)))  # 16 → 8
+        x = self.first_dropout(self.first_norm(self.first(pictures), shares))  # 64 → 32 → 16
+        x = self.second_dropout(self.second_norm(self.second(x), shares))  # 16 → 8
         return self.dense(self.flat_norm(x.flatten(1), shares))
 
 

@@ -63,10 +63,6 @@ def upsampled_convolution(x: Tensor, weight: Tensor, bias: Tensor, *, activation
     return convolution(doubled, weight, bias, stride=1, padding="same", activation=activation)
 
 
-def max_pool(x: Tensor) -> Tensor:
-    return F.max_pool2d(x, 2, data_format="NHWC")
-
-
 def batch_norm(
     x: Tensor,
     gain: Tensor,
@@ -77,10 +73,12 @@ def batch_norm(
     shares: np.ndarray | None,
     momentum: float,
     epsilon: float,
+    pool: bool = False,
 ) -> Tensor:
     """Over the last axis. In training each picture counts for its share of the batch.
 
     Without `shares` it uses the running statistics; with them it updates those in place.
+    With `pool`, 2×2 max-pooling follows.
     """
     x, mean, variance = x.astype("float32"), running_mean, running_variance
     if shares is not None:
@@ -90,7 +88,8 @@ def batch_norm(
         variance = (weights * (pixels - mean).square().mean(axis=1)).sum(axis=0)
         running_mean.lerp_(mean.detach(), 1 - momentum)
         running_variance.lerp_(variance.detach(), 1 - momentum)
-    return (x - mean) * (gain * (variance + epsilon).rsqrt()) + bias
+    x = (x - mean) * (gain * (variance + epsilon).rsqrt()) + bias
+    return F.max_pool2d(x, 2, data_format="NHWC") if pool else x
 
 
 def norm(tensors: Sequence[Tensor]) -> float:

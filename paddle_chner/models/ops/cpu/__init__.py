@@ -6,7 +6,7 @@ What lies between them is fused into single passes by Numba. Both are shared out
 
 from paddle_chner.models.ops.cpu.attention import attention
 from paddle_chner.models.ops.cpu.batch_norm import batch_norm
-from paddle_chner.models.ops.cpu.convolution import convolution, max_pool, upsampled_convolution
+from paddle_chner.models.ops.cpu.convolution import convolution, upsampled_convolution
 from paddle_chner.models.ops.cpu.dense import linear
 from paddle_chner.models.ops.cpu.layer_norm import add_norm
 from paddle_chner.models.ops.cpu.noise import dropout
@@ -22,7 +22,6 @@ __all__ = [
     "convolution",
     "dropout",
     "linear",
-    "max_pool",
     "norm",
     "recurrent",
     "upsampled_convolution",

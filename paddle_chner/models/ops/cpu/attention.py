@@ -25,9 +25,9 @@ def attention(qkv: np.ndarray, *, lengths: np.ndarray, heads: int, rate: float) 
         return rows.reshape(len(rows), -1, heads, size).transpose(1, 2, 0, 3)
 
     output = np.empty((len(qkv), heads * size), f32)
-    # The masks are drawn here, in order, and not by whichever thread comes first.
+    # The masks are chosen here, in order, and not by whichever thread comes first.
     sentences = [
-        _Sentence(slice(end - length, end), Dropout((heads, length, length), rate))
+        _Sentence(slice(end - length, end), Dropout(rate))
         for end, length in zip(np.cumsum(lengths).tolist(), lengths.tolist(), strict=True)
     ]
 

@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 
 from paddle_chner.models.ops.bridge import Differentiated, Gradients, differentiable
+from paddle_chner.models.ops.cpu import pooling
 from paddle_chner.models.ops.cpu.scalar import f32, kernel
 from paddle_chner.models.ops.cpu.sharing import by_rows
 
@@ -20,6 +21,7 @@ def batch_norm(
     shares: np.ndarray | None,
     momentum: float,
     epsilon: float,
+    pool: bool = False,
 ) -> Differentiated:
     pixels = x.reshape(len(x), -1, len(gain))
     mean, variance = running_mean.copy(), running_variance.copy()
@@ -33,18 +35,24 @@ def batch_norm(
         running_variance += (1 - momentum) * (variance - running_variance)
     inverse = 1 / np.sqrt(variance + epsilon)
     scale = gain * inverse
+    # Normalising keeps or reverses a channel's order, so pooling can go first, and leave a quarter.
+    kept, corners = pooling.pool(x, scale) if pool else (x, None)
+    shape, kept = kept.shape, kept.reshape(len(x), -1, len(gain))
 
     def backward(gradient: np.ndarray) -> Gradients:
-        gradient = gradient.reshape(pixels.shape)
-        sums, products, _ = _sums(gradient, pixels, mean.astype(f32))
+        gradient = gradient.reshape(kept.shape)
+        sums, products, _ = _sums(gradient, kept, mean.astype(f32))
         to_bias, to_gain = sums.sum(axis=0), products.sum(axis=0) * inverse
         slopes = -np.outer(weights, scale * inverse * to_gain)
         shifts = -np.outer(weights, scale * to_bias) - slopes * mean
-        to_input = _combine(gradient, scale, pixels, slopes, shifts).reshape(x.shape)
+        if corners is None:
+            to_input = _combine(gradient, scale, pixels, slopes, shifts).reshape(x.shape)
+        else:
+            to_input = pooling.spread(gradient.reshape(shape), corners, scale, x, slopes, shifts)
         return to_input, to_gain.astype(f32), to_bias, None, None
 
     shifts = np.tile(bias - mean * scale, (len(x), 1))
-    return _combine(pixels, scale, pixels, np.zeros_like(shifts), shifts).reshape(x.shape), backward
+    return _combine(kept, scale, kept, np.zeros_like(shifts), shifts).reshape(shape), backward
 
 
 def _sums(a: np.ndarray, b: np.ndarray, centre: np.ndarray) -> np.ndarray:

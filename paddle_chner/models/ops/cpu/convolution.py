@@ -1,4 +1,4 @@
-"""Convolution and pooling on [pictures, rows, columns, channels]."""
+"""Convolution on [pictures, rows, columns, channels]."""
 
 import functools
 import itertools
@@ -10,7 +10,6 @@ from paddle import Tensor
 from paddle_chner.models.ops.bridge import Differentiated, Gradients, differentiable
 from paddle_chner.models.ops.cpu.dense import Activation, activate
 from paddle_chner.models.ops.cpu.scalar import f32, kernel
-from paddle_chner.models.ops.cpu.sharing import by_rows
 from paddle_chner.threads import each
 
 _TAPS = 9
@@ -149,41 +148,3 @@ def _add_rows(x: np.ndarray, sources: np.ndarray, targets: np.ndarray, output: n
             source, target = sources[k], targets[k]
             for channel in range(x.shape[2]):
                 new[target, channel] += old[source, channel]
-
-
-@differentiable
-def max_pool(x: np.ndarray) -> Differentiated:
-    """2×2."""
-    count, size, _, channels = x.shape
-    squares = (count * size // 2, 2, size // 2, 2, channels)
-    output = np.empty((count * size // 2, size // 2, channels), f32)
-    corners = np.empty(output.shape, np.int32)
-    by_rows(_pool, x.reshape(squares), output, corners)
-
-    def backward(gradient: np.ndarray) -> Gradients:
-        to_input = np.empty(squares, f32)
-        by_rows(_unpool, gradient.reshape(corners.shape), corners, to_input)
-        return [to_input.reshape(count, size, size, channels)]
-
-    return output.reshape(count, size // 2, size // 2, channels), backward
-
-
-@kernel
-def _pool(x: np.ndarray, output: np.ndarray, corners: np.ndarray) -> None:
-    for i in range(output.shape[0]):
-        for j in range(output.shape[1]):
-            for k in range(output.shape[2]):
-                a, b, c, d = x[i, 0, j, 0, k], x[i, 0, j, 1, k], x[i, 1, j, 0, k], x[i, 1, j, 1, k]
-                top, bottom = b if b > a else a, d if d > c else c
-                output[i, j, k] = bottom if bottom > top else top
-                corners[i, j, k] = 2 + (d > c) if bottom > top else 0 + (b > a)
-
-
-@kernel
-def _unpool(gradient: np.ndarray, corners: np.ndarray, output: np.ndarray) -> None:
-    for i in range(gradient.shape[0]):
-        for j in range(gradient.shape[1]):
-            for corner in range(4):
-                for k in range(gradient.shape[2]):
-                    chosen = f32(corners[i, j, k] == corner)
-                    output[i, corner >> 1, j, corner & 1, k] = gradient[i, j, k] * chosen

@@ -21,7 +21,7 @@ def add_norm(
     rate: float,
     epsilon: float,
 ) -> Differentiated:
-    drop = Dropout(x.shape, rate)
+    drop = Dropout(rate)
     standard, output, scales = np.empty_like(x), np.empty_like(x), np.empty(len(x), f32)
     normalise = partial(_normalise, gain, bias, f32(epsilon))
     by_rows(normalise, drop(x), residual, standard, scales, output)

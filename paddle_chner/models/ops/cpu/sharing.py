@@ -15,13 +15,14 @@ R = TypeVar("R")
 _FEWEST_VALUES, _FEWEST_PRODUCTS = 2**16, 2**22
 
 
-def by_rows(function: Callable[..., R], *arrays: np.ndarray) -> list[R]:
+def by_rows(function: Callable[..., R], first: np.ndarray, *others: np.ndarray | range) -> list[R]:
     """Call `function` on matching runs of the arrays' rows."""
-    parts = min(threads.count(), len(arrays[0]), arrays[0].size // _FEWEST_VALUES)
+    arrays = (first, *others)
+    parts = min(threads.count(), len(first), first.size // _FEWEST_VALUES)
     if parts < 2:
         return [function(*arrays)]
     return threads.each(
-        lambda rows: function(*(array[rows] for array in arrays)), runs(len(arrays[0]), parts)
+        lambda rows: function(*(array[rows] for array in arrays)), runs(len(first), parts)
     )
 
 
