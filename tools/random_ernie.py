@@ -14,9 +14,9 @@ from paddle_chner.storage import write_text
 _FIRST_CHINESE = 0x4E00
 
 
-def main(folder: Path) -> None:
+def write_random_ernie(folder: Path, **changes: int) -> None:
     runtime.seed(1)
-    config = ErnieModel.config_class(**look_up("ernie-1.0").config)
+    config = ErnieModel.config_class(**look_up("ernie-1.0").config | changes)
     ErnieModel(config).save_pretrained(str(folder))
     tokens = ["[PAD]", START, END, UNKNOWN]
     tokens += map(chr, range(_FIRST_CHINESE, _FIRST_CHINESE + config.vocab_size - len(tokens)))
@@ -24,4 +24,4 @@ def main(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    write_random_ernie(Path(sys.argv[1]))

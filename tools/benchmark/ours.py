@@ -81,6 +81,11 @@ def int8() -> Work:
     return paddle_chner.load(int8_export())
 
 
+def int8_one_at_a_time() -> Work:
+    ner = int8()
+    return lambda texts: [*map(ner, texts)]
+
+
 def reading(sentences: Sequence[Sentence]) -> Work:
     paddle_chner.write(sentences, path := workshop() / "ours.conll", "bio")
     return lambda _: paddle_chner.read(path)
