@@ -97,7 +97,7 @@ def train(
 ) -> dict[str, Any]:
     """Train a recipe in the folder `out`, or resume it there, and return its metrics.
 
-    `options` are `device`, `keep_optimizer` and `checkpoint_seconds`.
+    `options` are `device`, `keep_optimizer`, `checkpoint_seconds` and `split_batches`.
     """
     from paddle_chner.config import SOURCES, load_recipe
     from paddle_chner.data.corpus import Corpus, hold_out

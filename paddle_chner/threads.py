@@ -71,6 +71,10 @@ def _pool() -> ThreadPoolExecutor:
     return ThreadPoolExecutor(count() - 1, "chner")
 
 
+if hasattr(os, "register_at_fork"):  # a forked server worker inherits the pool without its threads
+    os.register_at_fork(after_in_child=_pool.cache_clear)
+
+
 class _SerialBlas:
     """The BLAS gets its threads back when the last holder leaves, for the caller's own use."""
 

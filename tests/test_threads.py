@@ -1,3 +1,4 @@
+import multiprocessing
 import threading
 
 import numpy as np
@@ -47,3 +48,16 @@ def test_every_row_goes_to_one_thread(many_threads):
     parts = by_rows(list, np.arange(20))
     assert len(parts) == 6
     assert np.concatenate(parts).tolist() == list(range(20))
+
+
+@pytest.mark.skipif(threads.count() < 2, reason="needs a pool")
+def test_a_forked_process_has_helpers_of_its_own():
+    def meet():
+        both = threading.Barrier(2)
+        threads.each(lambda _: both.wait(10), range(2))
+
+    meet()
+    child = multiprocessing.get_context("fork").Process(target=meet)
+    child.start()
+    child.join()
+    assert child.exitcode == 0
