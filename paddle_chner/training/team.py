@@ -4,6 +4,7 @@ import functools
 import heapq
 import json
 import os
+import signal
 import time
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
@@ -70,11 +71,21 @@ class Team(NamedTuple):
         """Gloo gives up on a worker after 30 seconds, and a checkpoint or a cache takes longer."""
         global _meetings
         _meetings += 1
-        store = paddle.base.core.create_or_get_global_tcp_store()
-        arrivals = store.add("chner/arrivals", 1)
+        arrivals = _count_arrivals(1)
         while arrivals < _meetings * self.size:
             time.sleep(0.001)
-            arrivals = store.add("chner/arrivals", 0)
+            arrivals = _count_arrivals(0)
+
+
+def _count_arrivals(more: int) -> int:
+    # The store takes a read that a signal interrupts for a broken connection.
+    usual = signal.pthread_sigmask(
+        signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM, signal.SIGCONT}
+    )
+    try:
+        return paddle.base.core.create_or_get_global_tcp_store().add("chner/arrivals", more)
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, usual)
 
 
 ALONE = Team()

@@ -10,6 +10,7 @@ import pytest
 from safetensors.numpy import load_file
 
 from paddle_chner.cli import main
+from paddle_chner.data.corpora import SAMPLE
 from paddle_chner.runs import Run, find_runs
 from paddle_chner.training.team import Team
 from tests.support import CHNER, assert_close, assert_same_arrays, write_paddlenlp_encoder
@@ -22,7 +23,7 @@ def launch(tmp_path):
 
     def start(*command):
         options = ["--host", "127.0.0.1", "--nproc_per_node", "2", "--log_dir", tmp_path / "log"]
-        launcher = [sys.executable, "-m", "paddle.distributed.launch", *options]
+        launcher = [sys.executable, "-m", "paddle.distributed.launch", *options, "--"]
         started.append(
             psutil.Popen(
                 [*map(str, [*launcher, *command])],
@@ -39,10 +40,13 @@ def launch(tmp_path):
                 process.kill()
 
 
-def kill_a_worker_once_there_is(launcher, folder, pattern, rank):
-    while not any(folder.glob(pattern)):
+def wait_until(condition, launcher):
+    while not condition():
         assert launcher.poll() is None
         time.sleep(0.01)
+
+
+def kill_worker(launcher, rank):
     workers = {p.environ().get("PADDLE_TRAINER_ID"): p for p in launcher.children()}
     workers[str(rank)].kill()
     assert launcher.wait() != 0
@@ -90,15 +94,24 @@ def test_split_batches_learn_what_one_process_does(launch, tiny_encoder, sample,
 
 
 def test_after_a_worker_dies_the_same_command_ends_with_the_same_weights(launch, tmp_path):
-    command = [*CHNER, "joint", "--dataset", "sample", "--models", "bigru-crf", "--split-batches"]
-    command += ["-o", "train.epochs=4", "--keep-optimizer", "--out"]
+    command = [*CHNER, "train", "bigru-crf", "--train", SAMPLE / "train.jsonl"]
+    command += ["-o", "train.epochs=7", "--keep-optimizer", "--out"]
     assert launch(*command, tmp_path / "unbroken").wait() == 0
-    broken = tmp_path / "broken"
-    kill_a_worker_once_there_is(launch(*command, broken), broken, "*/*/*/checkpoint.*", rank=1)
-    [run], [unbroken] = broken.glob("*/*/seed-1"), tmp_path.glob("unbroken/*/*/seed-1")
+    run = tmp_path / "broken"
+    log = tmp_path / "log" / "workerlog.0"
+    wait_until(Run(run).checkpoint.exists, launcher := launch(*command, run))
+    launcher.terminate()
+    launcher.wait()
+    assert "Traceback" not in log.read_text()
+
+    launcher = launch(*command, run)
+    wait_until(
+        lambda: "dev F1" in log.read_text("utf-8", "replace").partition("Resuming")[2], launcher
+    )
+    kill_worker(launcher, rank=1)
     assert not Run(run).read_metrics()["finished"]
-    assert launch(*command, broken).wait() == 0
-    assert_same_arrays(run, unbroken)
+    assert launch(*command, run).wait() == 0
+    assert_same_arrays(run, tmp_path / "unbroken")
 
 
 def test_workers_with_different_settings_refuse_to_train(launch, tmp_path):
@@ -117,7 +130,8 @@ def test_trials_are_spread_and_none_is_run_twice_though_a_worker_dies(launch, tm
     )
     runs = tmp_path / "runs"
     command = [*CHNER, "reproduce", table, "--seeds", 4, "-o", "train.epochs=15", "--out", runs]
-    kill_a_worker_once_there_is(launch(*command), runs, "*/*/seed-2/checkpoint.*", rank=0)
+    wait_until(lambda: any(runs.glob("*/*/seed-2/checkpoint.*")), launcher := launch(*command))
+    kill_worker(launcher, rank=0)
     [model] = runs.glob("*/*")
     assert len(find_runs(model)) < 4
     assert launch(*command).wait() == 0
