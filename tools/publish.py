@@ -3,18 +3,25 @@
 python -m tools.publish runs/weibo/bert/seed-1 ...   copy finished runs' records, then refresh
 python -m tools.publish                              refresh
 
-A table stands between `<!-- results PAPER DATASET MODEL... -->` or `<!-- benchmark JOB... -->`
-and `<!-- end -->`.
+A table stands between one of these comments and `<!-- end -->`:
+
+    <!-- results PAPER DATASET MODEL... -->    test scores, beside the paper's
+    <!-- curves FIGURE DATASET MODEL... -->    a figure's points
+    <!-- benchmark JOB... -->
+    <!-- rows NAME -->                         the "rows" of results/NAME.json
 """
 
 import re
 import shutil
 import sys
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from tabulate import tabulate
+
 from paddle_chner.experiments.sheets import render_body
-from paddle_chner.experiments.specs import table_for
-from paddle_chner.experiments.tables import Result, score_sheet
+from paddle_chner.experiments.specs import load_table, table_for
+from paddle_chner.experiments.tables import Result, curve_sheet, score_sheet
 from paddle_chner.runs import Run, find_runs
 from paddle_chner.storage import read_json
 from tools.benchmark.jobs import JOBS
@@ -23,20 +30,37 @@ from tools.benchmark.summary import summary
 ROOT = Path(__file__).parent.parent
 RESULTS = ROOT / "results"
 DOCUMENTS = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-_TABLE = re.compile(r"(<!-- (results|benchmark) (.+?) -->\n).*?(<!-- end -->)", re.S)
+_TABLE = re.compile(r"(<!-- (results|curves|benchmark|rows) (.+?) -->\n).*?(<!-- end -->)", re.S)
 
 
 def refreshed(document: str) -> str:
     def fill(match: re.Match[str]) -> str:
-        table = _results if match[2] == "results" else _benchmark
+        makers: dict[str, Callable[..., str]] = {
+            "results": _results,
+            "curves": _curves,
+            "benchmark": _benchmark,
+            "rows": _rows,
+        }
+        table = makers[match[2]]
         return f"{match[1]}{table(*match[3].split())}\n{match[4]}"
 
     return _TABLE.sub(fill, document)
 
 
 def _results(paper: str, dataset: str, *models: str) -> str:
-    results = [Result(model, find_runs(RESULTS / dataset / model)) for model in models]
-    return render_body(score_sheet(table_for(paper, dataset), results), "markdown")
+    return render_body(score_sheet(table_for(paper, dataset), _runs(dataset, models)), "markdown")
+
+
+def _curves(figure: str, dataset: str, *models: str) -> str:
+    return render_body(curve_sheet(load_table(figure), _runs(dataset, models)), "markdown")
+
+
+def _runs(dataset: str, models: Sequence[str]) -> list[Result]:
+    return [Result(model, find_runs(RESULTS / dataset / model)) for model in models]
+
+
+def _rows(name: str) -> str:
+    return tabulate(read_json(RESULTS / f"{name}.json")["rows"], "keys", "pipe", floatfmt=".2f")
 
 
 def _benchmark(*jobs: str) -> str:

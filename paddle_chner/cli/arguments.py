@@ -114,6 +114,12 @@ def add_trials(parser: argparse.ArgumentParser, seeds: int) -> None:
     )
 
 
+def add_slice(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--sentences", type=positive, metavar="N", help="use the first N of each split"
+    )
+
+
 def add_style(parser: argparse.ArgumentParser) -> None:
     styles = ["terminal", "markdown", "latex", "csv", "html"]
     parser.add_argument("--to", choices=styles, default="terminal", help="default: terminal")

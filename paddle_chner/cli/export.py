@@ -12,7 +12,7 @@ def register(commands: arguments.Commands) -> None:
     parser.add_argument("model", type=Path, metavar="MODEL", help="a run's or a model's folder")
     parser.add_argument("--out", type=Path, required=True, metavar="DIR")
     parser.add_argument("--to", choices=["onnx", "paddle"], default="onnx", help="default: onnx")
-    parser.add_argument("--int8", action="store_true", help="ONNX only: smaller and twice as fast")
+    parser.add_argument("--int8", action="store_true", help="ONNX only: smaller and faster")
     parser.add_argument(
         "--dev", type=Path, metavar="FILE", help="to check the export on (default: the run's dev)"
     )

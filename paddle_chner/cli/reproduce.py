@@ -16,9 +16,7 @@ def register(commands: arguments.Commands) -> None:
     mode = parser.add_mutually_exclusive_group()
     mode.add_argument("--dry-run", action="store_true", help="estimate the time that it would take")
     mode.add_argument("--report-only", action="store_true", help="print what has been run so far")
-    parser.add_argument(
-        "--sentences", type=arguments.positive, metavar="N", help="use the first N of each split"
-    )
+    arguments.add_slice(parser)
     arguments.add_style(parser)
     arguments.add_trials(parser, seeds=3)
     arguments.add_training(parser)

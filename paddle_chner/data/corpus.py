@@ -23,6 +23,15 @@ class Corpus:
         splits = {"train": self.train, "dev": self.dev, "test": self.test}
         return {name: checksum(sentences) for name, sentences in splits.items()}
 
+    def first(self, sentences: int | None) -> "Corpus":
+        """Each split cut to that many, under a name that says so."""
+        splits = (split[:sentences] for split in (self.train, self.dev, self.test))
+        return Corpus(slice_name(self.name, sentences), *splits)
+
+
+def slice_name(corpus: str, sentences: int | None) -> str:
+    return f"{corpus}-first-{sentences}" if sentences else corpus
+
 
 def hold_out(sentences: Sequence[Sentence]) -> tuple[list[Sentence], list[Sentence]]:
     """Train and dev. The split is the same for every run, and copies of a text stay together."""

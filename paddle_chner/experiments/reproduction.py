@@ -6,7 +6,7 @@ from pathlib import Path
 
 from paddle_chner.config import Settings, load_recipe
 from paddle_chner.data.corpora import load_corpus
-from paddle_chner.data.corpus import Corpus
+from paddle_chner.data.corpus import Corpus, slice_name
 from paddle_chner.encoders.sources import short_name
 from paddle_chner.errors import ChnerError
 from paddle_chner.experiments.estimate import epoch_seconds
@@ -38,19 +38,18 @@ class Reproduction:
         self.trials: list[Trial] = []
         for name in dict.fromkeys(map(self._dataset, table.rows)):
             try:
-                corpus = load_corpus(name, data_dir)
+                corpus = load_corpus(name, data_dir).first(sentences)
             except ChnerError as error:
                 self._fail(name, error)
                 continue
-            splits = (split[:sentences] for split in (corpus.train, corpus.dev, corpus.test))
-            self.corpora[self._folder(name)] = Corpus(self._folder(name), *splits)
+            self.corpora[corpus.name] = corpus
 
     def plan(self, overrides: Settings, seeds: int, root: Path) -> None:
         recipes = [load_recipe(row.recipe, self._dataset(row)) for row in self.table.rows]
         for row, recipe in zip(self.table.rows, recipes, strict=True):
             settings = row.settings | applicable(overrides, recipe, recipes)
             model = make_model(row.recipe, self._dataset(row), settings)
-            self.models.append(replace(model, dataset=self._folder(model.dataset)))
+            self.models.append(replace(model, dataset=slice_name(model.dataset, self.sentences)))
         # Under another encoder, two rows can be the same model.
         distinct = {m.path: m for m in self.models if m.dataset in self.corpora}
         self.trials = plan_trials(list(distinct.values()), seeds, root)
@@ -124,9 +123,6 @@ class Reproduction:
 
     def _dataset(self, row: Row) -> str:
         return row.dataset or self.table.dataset
-
-    def _folder(self, dataset: str) -> str:
-        return f"{dataset}-first-{self.sentences}" if self.sentences else dataset
 
     def _fail(self, what: object, error: BaseException) -> None:
         log.warning("%s failed: %s", what, error)

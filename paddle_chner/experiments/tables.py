@@ -97,7 +97,8 @@ def _notes(table: Table, rows: list[list[str]], results: Sequence[Result]) -> li
     marks = {cell[-1:] for row in rows for cell in row[1:]}
     notes = [note for note in (_FLAGGED, _BOOTSTRAP) if note[0] in marks]
     runs = (run for result in results for run in result.runs)
-    if len({str(where["hardware"]) for run in runs for where in run["environments"]}) > 1:
+    timed = (run for run in runs if not all(epoch["flags"] for epoch in run["epochs"]))
+    if len({str(where["hardware"]) for run in timed for where in run["environments"]}) > 1:
         notes.append(_MIXED)
     return [*notes, table.note] if table.note else notes
 

@@ -19,6 +19,7 @@ from paddle_chner.exporting.engines import load_export
 from paddle_chner.inference.paddle_models import load_tagger, recognizer_of
 from paddle_chner.inference.recognizer import Recognizer
 from paddle_chner.progress import log, progress_bar
+from paddle_chner.storage import read_versioned
 
 _SCORE_TOLERANCE = 1e-3  # in float32, relative to the largest score
 _TOLERATED_LOSS = 0.5  # of F1
@@ -29,8 +30,7 @@ def export(
 ) -> dict[str, Any]:
     if manifest.is_export(model):
         raise ChnerError(f"{model} is an export already; give the model that it came from")
-    if folder.exists() and any(folder.glob("[!.]*")) and not manifest.is_export(folder):
-        raise ChnerError(f"{folder} holds files that are not an export; choose another --out")
+    _require_replaceable(folder)
     tagger = load_tagger(model, "cpu")
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".draft-", dir=folder) as name:
@@ -50,6 +50,16 @@ def export(
         for file in (*manifest.graph_files(kind), manifest.MANIFEST):
             (draft / file).replace(folder / file)
     return report
+
+
+def _require_replaceable(folder: Path) -> None:
+    """The manifest's name is not proof enough: annotation tools write an export.json too."""
+    try:
+        if any(folder.glob("[!.]*")):
+            read_versioned(folder / manifest.MANIFEST, manifest.Manifest, manifest.FORMAT_VERSION)
+    except (ChnerError, FileNotFoundError):
+        message = f"{folder} holds files that are not an export; choose another --out"
+        raise ChnerError(message) from None
 
 
 def _convert(model: Path, folder: Path, kind: str) -> None:

@@ -111,8 +111,9 @@ def _describe(
 ) -> None:
     run.write_metrics(metrics)  # first, since it is what marks the folder as a run
     run.write_recipe(recipe)
-    bare = [replace(sentence, fields={}) for sentence in corpus.dev]
-    write_text(run.dev_file, "".join(render(bare, "jsonl")))  # for checking an export
+    if not run.dev_file.exists():  # for checking an export
+        bare = [replace(sentence, fields={}) for sentence in corpus.dev]
+        write_text(run.dev_file, "".join(render(bare, "jsonl")))
     inherited = Run.around(init).read_mentions() if init else None
     run.write_mentions(mentions(corpus.train) | (inherited or set()))
 

@@ -74,6 +74,9 @@ def test_an_export_that_answers_differently_is_not_kept(trained, tmp_path, monke
 def test_mistakes_are_named(int8, trained, tmp_path):
     with pytest.raises(ChnerError, match="not an export"):
         paddle_chner.export(trained, trained)
+    (tmp_path / "export.json").write_text('[{"text": "annotations"}]')
+    with pytest.raises(ChnerError, match="not an export"):
+        paddle_chner.export(trained, tmp_path)
     with pytest.raises(ChnerError, match="an export already"):
         paddle_chner.export(int8[0], tmp_path)
     with pytest.raises(ChnerError, match="only for ONNX"):

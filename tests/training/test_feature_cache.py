@@ -16,13 +16,13 @@ from tests.support import write_paddlenlp_encoder
 def train(tmp_path, tiny_encoder, sample, monkeypatch):
     """Returns the metrics, with how many characters went through the encoder."""
     monkeypatch.setenv("CHNER_CACHE", str(tmp_path / "cache"))
-    encoded, forward = [], Encoder.forward
+    encoded, hidden_states = [], Encoder.hidden_states
 
-    def counting(self, batch):
-        encoded.append(len(batch.text))
-        return forward(self, batch)
+    def counting(self, ids, lengths):
+        encoded.append((lengths - 2).sum())
+        return hidden_states(self, ids, lengths)
 
-    monkeypatch.setattr(Encoder, "forward", counting)
+    monkeypatch.setattr(Encoder, "hidden_states", counting)
 
     def run(out, recipe="bilstm-crf", encoder=tiny_encoder, data=sample.train[:30], seed=1):
         encoded.clear()
