@@ -45,5 +45,6 @@ class Blueprint(BaseModel):
 
     def decoder(self, transitions: np.ndarray | None) -> Decoder | SpanDecoder:
         if self.reach:
-            return SpanDecoder(self.labels, self.reach, self.overlaps, self.multiline)
+            threshold = self.recipe.head.threshold
+            return SpanDecoder(self.labels, self.reach, threshold, self.overlaps, self.multiline)
         return Decoder(self.labels, transitions, self.multiline)

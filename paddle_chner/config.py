@@ -71,6 +71,7 @@ class HeadSettings(Section):
     decoding: Literal["viterbi", "argmax"] = "viterbi"
     longest_entity: PositiveInt = 64
     smoothing: float = Field(default=0, ge=0, lt=0.5)
+    threshold: float = Field(default=0.5, ge=0.05, le=0.99)
 
 
 class JointSettings(Section):
@@ -116,8 +117,6 @@ class Recipe(Section):
             raise ValueError("the joint loss needs an encoder that is not frozen")
         if self.head.kind == "crf" and self.head.decoding == "argmax":
             raise ValueError("a CRF is decoded by Viterbi; set head.decoding=viterbi")
-        if self.head.smoothing and self.head.kind != "span":
-            raise ValueError("head.smoothing needs head.kind=span")
         return self
 
     def settings(self) -> Settings:

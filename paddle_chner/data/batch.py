@@ -30,6 +30,11 @@ class Batch:
         return np.split(rows, np.cumsum(self.lengths)[:-1])
 
 
+def sentence_ends(lengths: np.ndarray) -> np.ndarray:
+    """For each row, the first row after its sentence."""
+    return np.repeat(np.cumsum(lengths), lengths)
+
+
 def sentence_indices(lengths: np.ndarray) -> np.ndarray:
     """For each packed row, the sentence that it belongs to."""
     return np.repeat(np.arange(len(lengths)), lengths)

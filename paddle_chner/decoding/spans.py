@@ -16,6 +16,7 @@ class SpanDecoder(NamedTuple):
 
     labels: Sequence[str]
     reach: int  # the length of the longest span
+    threshold: float  # the probability that an entity must exceed
     overlaps: Collection[Overlap]
     multiline: bool
 
@@ -33,9 +34,9 @@ class SpanTextDecoder:
         self.received = 0
 
     def add(self, scores: np.ndarray) -> None:
-        labels = self.decoder.labels
+        labels, threshold = self.decoder.labels, self.decoder.threshold
         scores = scores.reshape(len(scores), self.decoder.reach, len(labels))
-        for row, extra, label in np.argwhere(scores > 0).tolist():
+        for row, extra, label in np.argwhere(scores > np.log(threshold / (1 - threshold))).tolist():
             start = self.received + row
             span = Span(start, start + extra + 1, labels[label])
             entity = trimmed(self.text, span, 1 / (1 + np.exp(-scores[row, extra, label]).item()))

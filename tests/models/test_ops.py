@@ -57,6 +57,16 @@ def test_attention_per_sentence_equals_padded_attention(spread):
     assert_same(cpu.attention, portable.attention, [(ROWS, 3 * 3 * 8)], **settings)
 
 
+@pytest.mark.parametrize("reach", [1, 4, 25])
+def test_span_scores(reach):
+    shapes = [(ROWS, 37), (ROWS, 37), (reach, 37), (37, 3), (3,), (ROWS, 3)]
+    ours, theirs = (  # impossible spans' scores would swamp the tolerance
+        lambda *inputs, ops=ops: ops.span_scores(*inputs, lengths=LENGTHS).clip(-99)
+        for ops in (cpu, portable)
+    )
+    assert_same(ours, theirs, shapes)
+
+
 @pytest.mark.parametrize("network", [paddle.nn.LSTM, paddle.nn.GRU])
 @pytest.mark.parametrize("size", [11, 16])
 def test_recurrent(network, size):

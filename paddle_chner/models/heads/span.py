@@ -16,9 +16,9 @@ from paddle import Tensor, nn
 from paddle_chner.data.batch import Lengths, sentence_indices
 from paddle_chner.data.examples import Example
 from paddle_chner.models.layers import Linear
+from paddle_chner.models.ops import backend
 
 _HIDDEN = 128
-_IMPOSSIBLE = -1e4  # finite, so that the loss and an export's arithmetic stay so
 _PRIOR = -4.0  # few spans are entities
 
 
@@ -36,24 +36,12 @@ class SpanHead(nn.Layer):
 
     def forward(self, features: Tensor, lengths: Lengths) -> Tensor:
         """[characters, reach * labels]: log-odds of the spans that start at each character."""
-        rows = paddle.shape(features)[0]
-        limits = rows
-        if lengths is not None:
-            limits = paddle.to_tensor(np.repeat(np.cumsum(lengths), lengths)[:, None])
-        lasts = paddle.arange(rows).unsqueeze(1) + paddle.arange(self.reach)
-        possible = lasts < limits  # [characters, reach]
-        lasts = (lasts * possible.astype("int64")).flatten()
-
-        def along_spans(rows: Tensor) -> Tensor:
-            return rows.astype("float32").gather(lasts).reshape([-1, self.reach, rows.shape[1]])
-
-        firsts = self.first(features).astype("float32").unsqueeze(1)
-        hidden = F.relu(firsts + along_spans(self.last(features)) + self.lengths)
-        scores = self.judge(hidden.reshape([-1, _HIDDEN])).astype("float32")
-        inside = along_spans(F.log_sigmoid(self.inside(features).clip(min=-30))).cumsum(axis=1)
-        scores = scores.reshape([-1, self.reach, self.labels]) + inside
-        weight = possible.astype("float32").unsqueeze(2)
-        scores = scores * weight + _IMPOSSIBLE * (1 - weight)
+        scores = backend().span_scores(
+            *(self.first(features), self.last(features), self.lengths),
+            *(self.judge.weight, self.judge.bias),
+            F.log_sigmoid(self.inside(features).clip(min=-30)),
+            lengths=lengths,
+        )
         return scores.reshape([-1, self.reach * self.labels])
 
     def loss(self, scores: Tensor, examples: Sequence[Example]) -> tuple[Tensor, Tensor]:

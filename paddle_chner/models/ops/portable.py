@@ -10,7 +10,9 @@ import paddle
 import paddle.nn.functional as F
 from paddle import Tensor
 
-from paddle_chner.data.batch import Lengths, positions, sentence_indices
+from paddle_chner.data.batch import Lengths, positions, sentence_ends, sentence_indices
+
+IMPOSSIBLE = -1e4  # a score; finite, so that a loss and an export's arithmetic stay so
 
 
 def linear(x: Tensor, weight: Tensor, bias: Tensor, *, activation: str | None = None) -> Tensor:
@@ -48,6 +50,36 @@ def recurrent(parts: Sequence[Tensor], layer: paddle.nn.Layer, *, lengths: Lengt
         padded, sequence_length=None if lengths is None else paddle.to_tensor(lengths)
     )
     return _unpad(states, lengths)
+
+
+def span_scores(
+    firsts: Tensor,
+    lasts: Tensor,
+    sizes: Tensor,
+    weight: Tensor,
+    bias: Tensor,
+    inside: Tensor,
+    *,
+    lengths: Lengths,
+) -> Tensor:
+    """[characters, reach, labels], for the spans that start at each character.
+
+    A linear layer reads relu(first + last + size), and the span's rows of `inside` are added.
+    """
+    reach, rows = sizes.shape[0], paddle.shape(firsts)[0]
+    limits = rows if lengths is None else paddle.to_tensor(sentence_ends(lengths)[:, None])
+    ends = paddle.arange(rows).unsqueeze(1) + paddle.arange(reach)
+    possible = ends < limits
+    ends = (ends * possible.astype("int64")).flatten()
+
+    def along_spans(rows: Tensor) -> Tensor:
+        return rows.astype("float32").gather(ends).reshape([-1, reach, rows.shape[1]])
+
+    hidden = F.relu(firsts.astype("float32").unsqueeze(1) + along_spans(lasts) + sizes)
+    scores = F.linear(hidden.reshape([-1, sizes.shape[1]]), weight, bias).astype("float32")
+    scores = scores.reshape([-1, reach, bias.shape[0]]) + along_spans(inside).cumsum(axis=1)
+    kept = possible.astype("float32").unsqueeze(2)
+    return scores * kept + IMPOSSIBLE * (1 - kept)
 
 
 def convolution(

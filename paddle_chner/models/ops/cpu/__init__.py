@@ -11,6 +11,7 @@ from paddle_chner.models.ops.cpu.dense import linear
 from paddle_chner.models.ops.cpu.layer_norm import add_norm
 from paddle_chner.models.ops.cpu.noise import dropout
 from paddle_chner.models.ops.cpu.recurrent import recurrent
+from paddle_chner.models.ops.cpu.spans import span_scores
 from paddle_chner.models.ops.cpu.updates import adafactor, adam, norm
 
 __all__ = [
@@ -24,5 +25,6 @@ __all__ = [
     "linear",
     "norm",
     "recurrent",
+    "span_scores",
     "upsampled_convolution",
 ]
