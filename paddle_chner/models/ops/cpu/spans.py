@@ -4,7 +4,7 @@ import numpy as np
 
 from paddle_chner.data.batch import sentence_ends
 from paddle_chner.models.ops.bridge import Differentiated, Gradients, differentiable
-from paddle_chner.models.ops.cpu.scalar import ZERO, f32, inlined, kernel
+from paddle_chner.models.ops.cpu.scalar import ONE, ZERO, Scalar, f32, inlined, kernel
 from paddle_chner.models.ops.portable import IMPOSSIBLE
 
 Inputs = tuple[np.ndarray, ...]  # firsts, lasts, sizes, and the weight with a row for each label
@@ -42,6 +42,12 @@ def _fill_hidden(hidden: np.ndarray, inputs: Inputs, start: int, extra: int) -> 
     for k in range(len(hidden)):
         value = firsts[start, k] + lasts[start + extra, k] + sizes[extra, k]
         hidden[k] = ZERO if value < ZERO else value
+
+
+@inlined
+def _add(total: np.ndarray, factor: Scalar, row: np.ndarray) -> None:
+    for k in range(len(total)):
+        total[k] += factor * row[k]
 
 
 @kernel
@@ -84,12 +90,11 @@ def _backward(
                 from_longer[label] += slope
                 of_inside[start + extra, label] += from_longer[label]
                 if not abs(slope) < _NEGLIGIBLE:
-                    for k in range(len(hidden)):
-                        of_hidden[k] += slope * judges[label, k]
-                        of_judges[label, k] += slope * hidden[k]
+                    _add(of_hidden, slope, judges[label])
+                    _add(of_judges[label], slope, hidden)
             for k in range(len(hidden)):
-                slope = of_hidden[k] if hidden[k] > ZERO else ZERO
-                of_firsts[start, k] += slope
-                of_lasts[start + extra, k] += slope
-                of_sizes[extra, k] += slope
+                of_hidden[k] *= f32(hidden[k] > ZERO)
+            _add(of_firsts[start], ONE, of_hidden)
+            _add(of_lasts[start + extra], ONE, of_hidden)
+            _add(of_sizes[extra], ONE, of_hidden)
         of_bias += from_longer
