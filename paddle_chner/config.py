@@ -87,6 +87,7 @@ class JointSettings(Section):
 class TrainSettings(Section):
     epochs: PositiveInt = 6
     batch_size: PositiveInt = 32
+    fewest_batches: PositiveInt = 1
     optimizer: Literal["adam", "adafactor", "rmsprop"] = "adam"
     learning_rate: PositiveFloat = 5e-5
     head_rate: PositiveFloat | None = None
@@ -98,6 +99,9 @@ class TrainSettings(Section):
     track_test: bool = False
     chunk_characters: PositiveInt = 3072
     seed: NonNegativeInt = 1
+
+    def batch_size_for(self, examples: int) -> int:
+        return max(1, min(self.batch_size, examples // self.fewest_batches))
 
 
 class Recipe(Section):

@@ -22,6 +22,8 @@ def epoch_seconds(recipe: Recipe, corpus: Corpus, options: Options) -> float:
     runtime.keep_freed_memory()
     if recipe.glyphs:
         recipe = recipe.changed({"glyphs.autoencoder_epochs": 0})
+    batch_size = recipe.train.batch_size_for(len(corpus.train))
+    recipe = recipe.changed({"train.batch_size": batch_size, "train.fewest_batches": 1})
     stride = max(1, len(corpus.train) // _SENTENCES)
     few = replace(corpus, train=corpus.train[::stride], dev=corpus.dev[:16], test=())
     tagger, checksums = new_tagger(recipe, corpus.train, options)

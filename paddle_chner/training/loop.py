@@ -102,7 +102,7 @@ def fit(
 
 def epoch_batches(examples: int, settings: TrainSettings, epoch: int) -> list[list[int]]:
     order = np.random.default_rng([settings.seed, _ORDER, epoch]).permutation(examples).tolist()
-    return list(chunks(order, lambda _: 1, settings.batch_size))
+    return list(chunks(order, lambda _: 1, settings.batch_size_for(examples)))
 
 
 def take_step(

@@ -128,9 +128,8 @@ def learning_rate(settings: TrainSettings, steps_done: int, examples: int) -> fl
     if settings.schedule == "constant":
         return settings.learning_rate
     if settings.schedule == "linear":  # as BERT is fine-tuned: up for a tenth, then down to zero
-        progress = (steps_done + 0.5) / (
-            settings.epochs * math.ceil(examples / settings.batch_size)
-        )
+        steps = settings.epochs * math.ceil(examples / settings.batch_size_for(examples))
+        progress = (steps_done + 0.5) / steps
         return settings.learning_rate * min(progress / _WARM_UP, (1 - progress) / (1 - _WARM_UP))
     # Loshchilov and Hutter (2017), each period twice the last, as TensorFlow's default has it.
     period = settings.first_decay_steps

@@ -1,10 +1,13 @@
 import itertools
 
+import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from paddle_chner.data.sentence import Entity, Sentence, overlaps_in
 from paddle_chner.decoding.selection import select, vote
+from paddle_chner.decoding.spans import SpanDecoder, text_decoder
 from paddle_chner.inference.outputs import _marked
 
 entities = st.lists(
@@ -62,3 +65,14 @@ def test_a_vote_worked_by_hand():
     ]
     assert vote(ballots, ()) == ballot((0, 2, 0.5), (4, 6, 0.45))
     assert vote(ballots, {"crossing"}) == ballot((0, 2, 0.5), (4, 6, 0.45), (5, 7, 0.25))
+
+
+@pytest.mark.parametrize(("threshold", "texts"), [(0.9, []), (0.5, ["bc"]), (0.35, ["a", "bc"])])
+def test_a_span_must_pass_the_threshold_and_keeps_its_probability(threshold, texts):
+    chances = {"a": 0.4, "ab": 0.45, "b": 0.3, "bc": 0.8, "c": 0.01, "": 1e-9}
+    p = np.array([*chances.values()]).reshape(3, 2)
+    stream = text_decoder("abc", SpanDecoder(["X"], 2, threshold, (), multiline=False))
+    stream.add(np.log(p / (1 - p)))
+    assert [(e.text, e.score) for e in stream.finish()] == [
+        (text, pytest.approx(chances[text])) for text in texts
+    ]

@@ -22,6 +22,7 @@ def train(name, tiny_encoder, sample):
     recipe = load_recipe(name)
     rate = 0.05 if recipe.train.optimizer == "adafactor" else 0.01
     overrides = {"train.learning_rate": rate, "train.head_rate": None, "train.batch_size": 2}
+    overrides |= {"train.fewest_batches": 1}
     overrides |= {"context.size": 32} if recipe.context else {}
     overrides |= {"glyphs.autoencoder_epochs": 1} if recipe.glyphs else {}
     # Twice, since a character embedding knows only the characters that recur.
@@ -64,7 +65,7 @@ def test_overfits_and_answers_the_same_however_it_is_asked(train, name, tmp_path
         assert_close(scores(texts), together, 1e-4)
 
     # One recipe with each kind of part is enough.
-    for kind in ("onnx", "paddle") if name in ("joint", "bigru-crf", "glynn", "span") else ():
+    for kind in ("onnx", "paddle") if name in ("joint", "bigru-crf", "glynn", "fast") else ():
         paddle_chner.export(moved, tmp_path / kind, to=kind, dev=train.sentences)
         exported = paddle_chner.load(tmp_path / kind)
         assert_close(np.concatenate(exported.scores(texts)).clip(-99), together, 1e-4)

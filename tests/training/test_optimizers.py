@@ -6,6 +6,7 @@ import pytest
 
 from paddle_chner.config import TrainSettings
 from paddle_chner.models.ops import portable_only
+from paddle_chner.training.loop import epoch_batches
 from paddle_chner.training.optimizers import Optimizer, learning_rate
 from tests.support import assert_close
 
@@ -112,6 +113,16 @@ def test_the_linear_schedule_matches_paddles_warm_up_and_decay():
     for step in range(100):
         reference.step(2 * step + 1)
         assert learning_rate(settings, step, examples=49) == pytest.approx(reference())
+
+
+@pytest.mark.parametrize(("examples", "size"), [(7, 1), (200, 3), (959, 15), (5000, 16)])
+def test_batches_shrink_on_a_small_corpus_and_the_schedule_still_ends_at_zero(examples, size):
+    settings = TrainSettings(schedule="linear", epochs=1, batch_size=16, fewest_batches=60)
+    batches = epoch_batches(examples, settings, epoch=0)
+    assert max(map(len, batches)) == size
+    assert sorted(index for batch in batches for index in batch) == [*range(examples)]
+    last, beyond = (learning_rate(settings, len(batches) - n, examples) for n in (1, 0))
+    assert last == pytest.approx(-beyond) and last > 0
 
 
 def test_everything_but_the_encoder_learns_at_the_heads_rate():
