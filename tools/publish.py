@@ -7,6 +7,7 @@ A table stands between one of these comments and `<!-- end -->`:
 
     <!-- results PAPER DATASET MODEL... -->    test scores, beside the paper's
     <!-- curves FIGURE DATASET MODEL... -->    a figure's points
+    <!-- screening RECIPE DATASET... -->       dev scores of a recipe and of changes to it
     <!-- benchmark JOB... -->
     <!-- rows NAME -->                         the "rows" of results/NAME.json
 """
@@ -21,16 +22,17 @@ from tabulate import tabulate
 
 from paddle_chner.experiments.sheets import render_body
 from paddle_chner.experiments.specs import load_table, table_for
-from paddle_chner.experiments.tables import Result, curve_sheet, score_sheet
+from paddle_chner.experiments.tables import Result, curve_sheet, score_sheet, spread
 from paddle_chner.runs import Run, find_runs
 from paddle_chner.storage import read_json
 from tools.benchmark.jobs import JOBS
 from tools.benchmark.summary import summary
+from tools.screen import dev_f1
 
 ROOT = Path(__file__).parent.parent
 RESULTS = ROOT / "results"
 DOCUMENTS = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-_TABLE = re.compile(r"(<!-- (results|curves|benchmark|rows) (.+?) -->\n).*?(<!-- end -->)", re.S)
+_TABLE = re.compile(r"(<!-- (?!end )(\w+) (.+?) -->\n).*?(<!-- end -->)", re.S)
 
 
 def refreshed(document: str) -> str:
@@ -38,6 +40,7 @@ def refreshed(document: str) -> str:
         makers: dict[str, Callable[..., str]] = {
             "results": _results,
             "curves": _curves,
+            "screening": _screening,
             "benchmark": _benchmark,
             "rows": _rows,
         }
@@ -57,6 +60,19 @@ def _curves(figure: str, dataset: str, *models: str) -> str:
 
 def _runs(dataset: str, models: Sequence[str]) -> list[Result]:
     return [Result(model, find_runs(RESULTS / dataset / model)) for model in models]
+
+
+def _screening(recipe: str, *datasets: str) -> str:
+    """A folder is named after the recipe and its overrides, as in `fast+context=null`."""
+    rows: dict[str, dict[str, str]] = {}
+    for dataset in datasets:
+        for folder in (RESULTS / "screening" / dataset).glob(f"{recipe}*"):
+            rows.setdefault(folder.name, {})[dataset] = spread([*map(dev_f1, find_runs(folder))])
+    lines = (
+        [f"`{name.replace('+', ' -o ')}`", *(rows[name].get(dataset, "") for dataset in datasets)]
+        for name in sorted(rows)
+    )
+    return tabulate(lines, ["Dev F1", *datasets], "pipe", disable_numparse=True)
 
 
 def _rows(name: str) -> str:

@@ -83,7 +83,7 @@ def curve_sheet(table: Table, results: Sequence[Result]) -> Sheet:
             rows.append([result.title, "not run"])
         for epochs in zip(*(run["epochs"] for run in result.runs), strict=False):
             cells = (
-                _seconds(epochs) if column == "seconds" else _spread([*map(CURVES[column], epochs)])
+                _seconds(epochs) if column == "seconds" else spread([*map(CURVES[column], epochs)])
                 for column in table.columns
             )
             dataset = result.runs[0]["dataset"]
@@ -125,10 +125,10 @@ def _cell(column: str, result: Result, first: Result) -> str:
         case "p-value":
             return "-" if result is first else _p_value(result, first)
         case "strict F1":
-            return _spread([(run.get("test_strict") or run["test"])["f1"] for run in runs])
+            return spread([(run.get("test_strict") or run["test"])["f1"] for run in runs])
         case "s/epoch":
             return _seconds([epoch for run in runs for epoch in run["epochs"]])
-    return _spread([_measure(column, run["test"]) for run in runs])
+    return spread([_measure(column, run["test"]) for run in runs])
 
 
 def _measure(column: str, score: Score) -> float:
@@ -141,7 +141,7 @@ def _measure(column: str, score: Score) -> float:
     ]
 
 
-def _spread(values: Sequence[float]) -> str:
+def spread(values: Sequence[float]) -> str:
     return f"{fmean(values):.2f}" + (f" ± {stdev(values):.2f}" if len(values) > 1 else "")
 
 

@@ -112,7 +112,7 @@ def _warn_of_lost_entities(blueprint: Blueprint, train: Sequence[Sentence]) -> N
         )
     else:
         kind, kept = "overlapping", sum(len(without_overlaps(s.entities)) for s in train)
-        reason = "tags hold only the longer of two; the span recipe holds both"
+        reason = "tags hold only the longer of two; the fast and best recipes hold both"
     if lost := sum(len(sentence.entities) for sentence in train) - kept:
         message = "%s entities left out of training: %d (%s). Scores still count every gold entity."
         log.warning(message, kind, lost, reason)

@@ -1,5 +1,7 @@
 """A tagger's task: its loss on training examples, and its scores on a split."""
 
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -13,7 +15,7 @@ from paddle_chner.data.batch import Batch, chunks
 from paddle_chner.data.corpus import Corpus
 from paddle_chner.data.sentence import Sentence, Span
 from paddle_chner.decoding.decoder import Decoder
-from paddle_chner.decoding.spans import text_decoder
+from paddle_chner.decoding.spans import SpanDecoder, text_decoder
 from paddle_chner.errors import ChnerError
 from paddle_chner.evaluation.scores import score
 from paddle_chner.models.saving import save_model
@@ -23,6 +25,7 @@ from paddle_chner.training.history import Validation
 from paddle_chner.training.team import ALONE, Team
 
 _SCORING_CHARACTERS = 2048
+_HELD_CHARACTERS = 16384  # a span head's scores for a whole split could take gigabytes
 
 
 class Assessment(NamedTuple):
@@ -60,18 +63,14 @@ class Split:
     def assess(self, name: str, team: Team = ALONE) -> Assessment:
         """The measures go by the split's name: `dev`, `dev_loss`, `dev_strict` and so on."""
         decoder = self.tagger.blueprint.decoder(self.tagger.transitions())
-        rows, loss, right_classes = self._score(decoder.width, team)
-        entities: dict[str, list[list[Span]]] = {name: []}
-        for sentence, part in zip(self.sentences, rows, strict=True):
-            stream = text_decoder(sentence.text, decoder)
-            stream.add(part)
-            entities[name].append([entity.span for entity in stream.finish()])
-        if isinstance(decoder, Decoder) and self.tagger.blueprint.recipe.head.decoding == "argmax":
-            entities = {
-                name: [decoder.argmax(part) for part in rows],
-                f"{name}_strict": [decoder.argmax(part, strict=True) for part in rows],
-                f"{name}_viterbi": entities[name],
-            }
+        entities: dict[str, list[list[Span]]] = defaultdict(list)
+        loss = right_classes = 0.0
+        for block in chunks(range(len(self.sentences)), self._length, _HELD_CHARACTERS):
+            rows, block_loss, block_right = self._score(block, decoder.width, team)
+            loss, right_classes = loss + block_loss, right_classes + block_right
+            for index, part in zip(block, rows, strict=True):
+                for suffix, found in self._decode(self.sentences[index], part, decoder).items():
+                    entities[name + suffix].append(found)
         gold = [sentence.entities for sentence in self.sentences]
         measures: dict[str, Any] = {f"{name}_loss": loss / len(self.examples)}
         if self.tagger.class_edges:
@@ -79,12 +78,33 @@ class Split:
         measures |= {key: score(gold, found) for key, found in entities.items()}
         return Assessment(measures, entities[name])
 
-    def _score(self, width: int, team: Team) -> tuple[list[np.ndarray], float, float]:
-        """Each sentence's scores, the summed loss, and how many sentence classes are right."""
-        ends = np.cumsum([len(sentence.text) for sentence in self.sentences])
+    def _length(self, sentence: int) -> int:
+        return len(self.sentences[sentence].text)
+
+    def _decode(
+        self, sentence: Sentence, rows: np.ndarray, decoder: Decoder | SpanDecoder
+    ) -> dict[str, list[Span]]:
+        """The entities by each rule, under the suffix of its measure."""
+        stream = text_decoder(sentence.text, decoder)
+        stream.add(rows)
+        found = [entity.span for entity in stream.finish()]
+        if isinstance(decoder, Decoder) and self.tagger.blueprint.recipe.head.decoding == "argmax":
+            strict = decoder.argmax(rows, strict=True)
+            return {"": decoder.argmax(rows), "_strict": strict, "_viterbi": found}
+        return {"": found}
+
+    def _score(
+        self, block: Sequence[int], width: int, team: Team
+    ) -> tuple[list[np.ndarray], float, float]:
+        """Consecutive sentences' scores, their summed loss, and how many classes are right."""
+        ends = np.cumsum([*map(self._length, block)])
         all_rows, loss, right_classes = np.zeros((ends[-1], width), np.float32), 0.0, 0.0
-        rows = np.split(all_rows, ends[:-1])
-        mine = team.share(range(len(self.sizes)), self.sizes)
+        rows = dict(zip(block, np.split(all_rows, ends[:-1]), strict=True))
+        first, stop = (
+            bisect_left(self.examples, sentence, key=lambda example: example.sentence)
+            for sentence in (block[0], block[-1] + 1)
+        )
+        mine = team.share(range(first, stop), self.sizes)
         for indices in chunks(mine, self.sizes.__getitem__, _SCORING_CHARACTERS):
             examples = [self.examples[index] for index in indices]
             with paddle.no_grad():

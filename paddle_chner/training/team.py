@@ -47,7 +47,7 @@ class Team(NamedTuple):
                 distributed.all_reduce(tensor)
 
     def total(self, values: np.ndarray | float) -> np.ndarray:
-        if self.size == 1:
+        if self.size == 1 or not np.size(values):
             return np.asarray(values)
         self.add_up([tensor := paddle.to_tensor(values)])
         return tensor.numpy()

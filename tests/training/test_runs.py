@@ -10,8 +10,9 @@ from visualdl import LogReader
 import paddle_chner
 from paddle_chner import ChnerError, Sentence
 from paddle_chner.config import load_recipe
+from paddle_chner.models.saving import load_model
 from paddle_chner.runs import Run
-from paddle_chner.training import loop
+from paddle_chner.training import loop, tagging
 from paddle_chner.training.history import History
 from paddle_chner.training.stopwatch import Timing, disturbances
 from paddle_chner.training.tagging import Tagging
@@ -137,6 +138,19 @@ def test_chunks_of_a_batch_add_up_to_its_gradient(tmp_path, tiny_encoder, sample
             np.concatenate([a.ravel() for n, a in sorted(arrays.items()) if n.endswith("/mean")])
         )
     assert_close(means[0] / means[1].max(), means[1] / means[1].max())
+
+
+def test_scoring_a_split_in_blocks_changes_nothing(trained, sample, monkeypatch):
+    document = Sentence("".join(sentence.text for sentence in sample.test))  # several windows
+    sentences = [*sample.dev[:20], Sentence(""), document, Sentence(""), *sample.dev[20:]]
+    split = tagging.Split(load_model(trained), sentences)
+    whole = split.assess("dev")
+    monkeypatch.setattr(tagging, "_HELD_CHARACTERS", 70)
+    in_blocks = split.assess("dev")
+    assert in_blocks.entities == whole.entities and len(whole.entities[21]) > 10
+    assert in_blocks.measures == whole.measures | {
+        "dev_loss": pytest.approx(whole.measures["dev_loss"], rel=1e-5)
+    }
 
 
 def test_overlaps_and_unknown_labels_still_count_in_scores(tmp_path, caplog):
