@@ -9,7 +9,7 @@ from paddle_chner.cli import arguments, printing
 
 def register(commands: arguments.Commands) -> None:
     parser = arguments.add_command(commands, "train", run, "train a model on your own annotations")
-    parser.add_argument("recipe", metavar="RECIPE", help="a shipped name, such as joint, or a file")
+    parser.add_argument("recipe", metavar="RECIPE", help="fast, best, joint... or a YAML file")
     parser.add_argument("--train", type=Path, required=True, metavar="FILE")
     parser.add_argument("--dev", type=Path, metavar="FILE", help="default: a tenth of --train")
     parser.add_argument("--test", type=Path, metavar="FILE", help="scored once, at the end")

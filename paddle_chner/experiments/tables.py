@@ -25,6 +25,8 @@ _TITLES = {
     "ernie": "ERNIE",
     "bigru-crf": "BiGRU-CRF",
     "joint": "Joint",
+    "fast": "fast",
+    "best": "best",
     "bilstm-crf": "BiLSTM-CRF",
     "strided": "Strided",
     "glynn": "GLYNN",
