@@ -116,6 +116,11 @@ def conflicts(earlier: Metrics, recipe: Recipe) -> list[str]:
     ]
 
 
+def kept_epoch(metrics: Metrics) -> dict[str, Any]:
+    """The record of the epoch whose model was saved."""
+    return metrics["epochs"][metrics["best_epoch"] - 1]
+
+
 def find_runs(folder: Path) -> list[Metrics]:
     """The finished run in a folder, or those in its `seed-N` folders."""
     found = (Run(path).read_metrics() for path in (folder, *sorted(folder.glob("seed-*"))))

@@ -11,9 +11,8 @@ from tests.support import assert_close
 
 
 def blas_threads():
-    return threads._BLAS[
-        0
-    ].num_threads  # SciPy may load a BLAS of its own later, which we never call
+    # SciPy may load a BLAS of its own later, which we never call.
+    return threads._BLAS[0].num_threads
 
 
 def test_results_keep_their_order_and_calls_may_nest(many_threads):

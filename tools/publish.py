@@ -23,11 +23,10 @@ from tabulate import tabulate
 from paddle_chner.experiments.sheets import render_body
 from paddle_chner.experiments.specs import load_table, table_for
 from paddle_chner.experiments.tables import Result, curve_sheet, score_sheet, spread
-from paddle_chner.runs import Run, find_runs
+from paddle_chner.runs import Run, find_runs, kept_epoch
 from paddle_chner.storage import read_json
 from tools.benchmark.jobs import JOBS
 from tools.benchmark.summary import summary
-from tools.screen import dev_f1
 
 ROOT = Path(__file__).parent.parent
 RESULTS = ROOT / "results"
@@ -67,7 +66,8 @@ def _screening(recipe: str, *datasets: str) -> str:
     rows: dict[str, dict[str, str]] = {}
     for dataset in datasets:
         for folder in (RESULTS / "screening" / dataset).glob(f"{recipe}*"):
-            rows.setdefault(folder.name, {})[dataset] = spread([*map(dev_f1, find_runs(folder))])
+            f1s = [kept_epoch(run)["dev"]["f1"] for run in find_runs(folder)]
+            rows.setdefault(folder.name, {})[dataset] = spread(f1s)
     lines = (
         [f"`{name.replace('+', ' -o ')}`", *(rows[name].get(dataset, "") for dataset in datasets)]
         for name in sorted(rows)

@@ -10,12 +10,8 @@ from pathlib import Path
 from paddle_chner.cli import arguments
 from paddle_chner.data.corpora import load_corpus
 from paddle_chner.experiments.trials import make_model, plan_trials, run_trial
-from paddle_chner.runs import Metrics
+from paddle_chner.runs import kept_epoch
 from paddle_chner.training.recording import Options
-
-
-def dev_f1(run: Metrics) -> float:
-    return run["epochs"][run["best_epoch"] - 1]["dev"]["f1"]
 
 
 def main() -> None:
@@ -32,7 +28,7 @@ def main() -> None:
     model = make_model(options.recipe, options.dataset, arguments.overrides(options))
     for trial in plan_trials([replace(model, dataset=corpus.name)], options.seeds, options.out):
         run = run_trial(trial, corpus, Options(**arguments.training_options(options)))
-        print(f"{trial.folder}: dev F1 {dev_f1(run):.2f}")
+        print(f"{trial.folder}: dev F1 {kept_epoch(run)['dev']['f1']:.2f}")
 
 
 if __name__ == "__main__":

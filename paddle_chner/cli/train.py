@@ -20,6 +20,8 @@ def register(commands: arguments.Commands) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
+    from paddle_chner.runs import kept_epoch
+
     train, dev, test = (
         path and api.read(path, options.format, options.encoding)
         for path in (options.train, options.dev, options.test)
@@ -34,7 +36,7 @@ def run(options: argparse.Namespace) -> None:
         init=options.init,
         **arguments.training_options(options),
     )
-    best = metrics["epochs"][metrics["best_epoch"] - 1]
+    best = kept_epoch(metrics)
     print(f"Kept epoch {best['epoch']} of {len(metrics['epochs'])}, in {options.out}")
     for name, record in (("dev", best), ("test", metrics)):
         # As `predict` decodes, where the recipe itself takes the argmax.
