@@ -13,3 +13,8 @@ train:
   batch_size: 32
   learning_rate: 5.0e-3
   clip_norm: 5.0
+corpora:
+  msra:  # chosen on dev, where the constant rate does worse with each epoch after the eighth
+    context: {dropout: 0.3}
+    head: {dropout: 0.3}
+    train: {epochs: 12, schedule: linear}
