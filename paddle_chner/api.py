@@ -14,6 +14,7 @@ from paddle_chner.progress import log
 if TYPE_CHECKING:
     from paddle_chner.exporting.manifest import Kind
     from paddle_chner.inference.recognizer import Recognizer, TextTagger
+    from paddle_chner.inference.shared_encoder import SharedEncoder
 
 PathLike = str | os.PathLike[str]
 Data = PathLike | Iterable[Sentence]  # a file or a BRAT folder, or its sentences
@@ -23,8 +24,10 @@ def load(model: PathLike | Sequence[PathLike], device: str = "auto") -> TextTagg
     """Open a run's folder, its model folder or an export, to tag text. Several models vote."""
     from paddle_chner.inference.ensemble import Ensemble
 
-    members = [_load_one(path, device) for path in _paths(model)]
-    return members[0] if len(members) == 1 else Ensemble(members)
+    if len(paths := _paths(model)) == 1:
+        return _load_one(paths[0], device, None)
+    encoders: list[SharedEncoder] = []
+    return Ensemble([_load_one(path, device, encoders) for path in paths])
 
 
 def export(
@@ -161,7 +164,7 @@ def _paths(models: PathLike | Sequence[PathLike]) -> list[Path]:
     return [Path(models)] if isinstance(models, str | os.PathLike) else [*map(Path, models)]
 
 
-def _load_one(model: Path, device: str) -> Recognizer:
+def _load_one(model: Path, device: str, encoders: list[SharedEncoder] | None) -> Recognizer:
     from paddle_chner.exporting.engines import load_export
     from paddle_chner.exporting.manifest import is_export
 
@@ -169,7 +172,7 @@ def _load_one(model: Path, device: str) -> Recognizer:
         return load_export(model, device)
     from paddle_chner.inference.paddle_models import load_tagger, recognizer_of
 
-    return recognizer_of(load_tagger(model, device))
+    return recognizer_of(load_tagger(model, device), encoders)
 
 
 def _sentences(data: Data) -> Sequence[Sentence]:

@@ -1,6 +1,7 @@
 """Several models, voting."""
 
 import itertools
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 
 from paddle_chner.data.sentence import Entity
@@ -24,6 +25,15 @@ class Ensemble(TextTagger):
     def entities(
         self, texts: Iterable[str], first_budgets: Sequence[int]
     ) -> Iterator[list[Entity]]:
+        """The members take turns by the batch, so that they can share an encoder's output."""
         copies = zip(self.members, itertools.tee(texts, len(self.members)), strict=True)
-        answers = [member.entities(copy, first_budgets) for member, copy in copies]
-        return (vote(ballots, self.overlaps) for ballots in zip(*answers, strict=True))
+        streams = [member.by_batch(copy, first_budgets) for member, copy in copies]
+        waiting: list[deque[list[Entity]]] = [deque() for _ in streams]
+        while True:
+            for stream, ballots in zip(streams, waiting, strict=True):
+                if not ballots:
+                    if (finished := next(stream, None)) is None:
+                        return
+                    ballots.extend(finished)
+            while all(waiting):
+                yield vote([ballots.popleft() for ballots in waiting], self.overlaps)

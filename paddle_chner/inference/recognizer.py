@@ -76,14 +76,19 @@ class Recognizer(TextTagger):
     def entities(
         self, texts: Iterable[str], first_budgets: Sequence[int]
     ) -> Iterator[list[Entity]]:
+        return itertools.chain.from_iterable(self.by_batch(texts, first_budgets))
+
+    def by_batch(
+        self, texts: Iterable[str], first_budgets: Sequence[int]
+    ) -> Iterator[list[list[Entity]]]:
+        """After each batch, the entities of the texts that ended in it, if any."""
         budgets = itertools.chain(first_budgets, itertools.repeat(_BUDGET))
         for pieces in chunks(self._pieces(texts), lambda piece: len(piece.text) + 2, budgets):
             scores = iter(self.scores([piece.text for piece in pieces if piece.text]))
             for owner, window in pieces:
                 if owner.text:
                     owner.add(next(scores)[window.owned])
-                if window.own_end == len(owner.text):
-                    yield owner.finish()
+            yield [owner.finish() for owner, window in pieces if window.own_end == len(owner.text)]
 
     def _pieces(self, texts: Iterable[str]) -> Iterator[_Piece]:
         for text in texts:

@@ -118,6 +118,9 @@ _PREDICTION = _race(
 _INT8 = _race("int8", _PIPELINE | {"ONNX Runtime int8, sorted batches": "onnx_peer.sorted_int8"})
 _SENTENCE = _race("one_at_a_time", _PIPELINE)
 _INT8_SENTENCE = _race("int8_one_at_a_time", _PIPELINE)
+_VOTE = _race(
+    "vote", {"an encoder for each voter": "ours.vote_apart", "one voter": "ours.one_voter"}
+)
 _SCRIPT = {"a script with `pipeline`": "commands.pipeline_script"}
 _COMMAND = {"paddle_chner": "commands.predict", **_SCRIPT}
 _INT8_COMMAND = {"paddle_chner": "commands.predict_int8", **_SCRIPT}
@@ -138,6 +141,7 @@ JOBS = {
     "int8": Entry(partial(_texts, _INT8, 4800), ("weibo", "msra"), 3),
     "one-sentence": Entry(partial(_texts, _SENTENCE, 500), ("resume",), 3),
     "one-sentence-int8": Entry(partial(_texts, _INT8_SENTENCE, 500), ("resume",), 3),
+    "vote": Entry(partial(_texts, _VOTE, 2400), ("cluener",), 3),
     "command": Entry(partial(_texts, _COMMAND, 2400), ("msra",), 2),
     "start-up": Entry(partial(_texts, _COMMAND, 1), ("cluener",), 3),
     "start-up-int8": Entry(partial(_texts, _INT8_COMMAND, 1), ("cluener",), 3),

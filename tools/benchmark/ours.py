@@ -15,6 +15,8 @@ from paddle_chner.data.examples import make_examples
 from paddle_chner.data.sentence import Sentence, labels_of
 from paddle_chner.decoding.decoder import Decoder
 from paddle_chner.encoders.pretrained import load_vocabulary
+from paddle_chner.inference.ensemble import Ensemble
+from paddle_chner.inference.paddle_models import load_tagger, recognizer_of
 from paddle_chner.models.heads.crf import CrfHead
 from paddle_chner.models.saving import save_model
 from paddle_chner.runtime import paddle
@@ -25,6 +27,8 @@ from paddle_chner.training.optimizers import Optimizer
 from paddle_chner.training.recording import Options
 from paddle_chner.training.tagging import Tagging
 from tools.benchmark.harness import ENCODER, LABELS, Work, made_once, workshop
+
+_EVERY_LABEL = [Sentence("字" * 510, (paddle_chner.Span(0, 20, label),)) for label in LABELS]
 
 
 def training(recipe: str, sentences: Sequence[Sentence]) -> Work:
@@ -86,6 +90,18 @@ def int8_one_at_a_time() -> Work:
     return lambda texts: [*map(ner, texts)]
 
 
+def vote() -> Work:
+    return paddle_chner.load(sorted(saved_voters().iterdir()), "cpu")
+
+
+def vote_apart() -> Work:
+    return Ensemble([recognizer_of(load_tagger(m, "cpu")) for m in saved_voters().iterdir()])
+
+
+def one_voter() -> Work:
+    return paddle_chner.load(min(saved_voters().iterdir()), "cpu")
+
+
 def reading(sentences: Sequence[Sentence]) -> Work:
     paddle_chner.write(sentences, path := workshop() / "ours.conll", "bio")
     return lambda _: paddle_chner.read(path)
@@ -99,11 +115,15 @@ def scoring(sentences: Sequence[Sentence]) -> Work:
 @made_once
 def saved_model(folder: Path) -> None:
     """Like the peers', the head is untrained, with a bias that makes entities rare."""
-    tagger, _ = _assemble(
-        "plain", [Sentence("字" * 510, (paddle_chner.Span(0, 1, label),)) for label in LABELS]
-    )
+    tagger, _ = _assemble("plain", _EVERY_LABEL)
     tagger.head.output.bias.detach()[0] = 2
     save_model(tagger, folder)
+
+
+@made_once
+def saved_voters(folder: Path) -> None:
+    for name in "abc":
+        save_model(_assemble("fast", _EVERY_LABEL).tagger, folder / name)
 
 
 @made_once
