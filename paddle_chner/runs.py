@@ -121,6 +121,11 @@ def kept_epoch(metrics: Metrics) -> dict[str, Any]:
     return metrics["epochs"][metrics["best_epoch"] - 1]
 
 
+def as_predicted(record: dict[str, Any], split: str) -> dict[str, Any]:
+    """A split's score as `predict` decodes, even where the recipe itself takes the argmax."""
+    return record.get(f"{split}_viterbi", record[split])
+
+
 def find_runs(folder: Path) -> list[Metrics]:
     """The finished run in a folder, or those in its `seed-N` folders."""
     found = (Run(path).read_metrics() for path in (folder, *sorted(folder.glob("seed-*"))))

@@ -20,7 +20,7 @@ def register(commands: arguments.Commands) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from paddle_chner.runs import kept_epoch
+    from paddle_chner.runs import as_predicted, kept_epoch
 
     train, dev, test = (
         path and api.read(path, options.format, options.encoding)
@@ -39,6 +39,5 @@ def run(options: argparse.Namespace) -> None:
     best = kept_epoch(metrics)
     print(f"Kept epoch {best['epoch']} of {len(metrics['epochs'])}, in {options.out}")
     for name, record in (("dev", best), ("test", metrics)):
-        # As `predict` decodes, where the recipe itself takes the argmax.
-        if score := record.get(f"{name}_viterbi", record[name]):
+        if score := as_predicted(record, name):
             print(f"\n{printing.score_table(score, name)}")
