@@ -14,7 +14,7 @@ train:
   learning_rate: 5.0e-3
   clip_norm: 5.0
 corpora:
-  msra:  # chosen on dev, where the constant rate does worse with each epoch after the eighth
+  msra:  # chosen on dev, where the constant rate peaks in the eighth epoch and then declines
     context: {dropout: 0.3}
     head: {dropout: 0.3}
     train: {epochs: 12, schedule: linear}
