@@ -1,5 +1,6 @@
 """Two real workers on loopback, under Paddle's launcher."""
 
+import json
 import os
 import subprocess
 import sys
@@ -112,6 +113,16 @@ def test_after_a_worker_dies_the_same_command_ends_with_the_same_weights(launch,
     assert not Run(run).read_metrics()["finished"]
     assert launch(*command, run).wait() == 0
     assert_same_arrays(run, tmp_path / "unbroken")
+
+
+def test_workers_score_a_block_that_holds_no_characters(launch, tmp_path):
+    # The long text fills a block of its own, which leaves the empty one alone in the next.
+    dev = [{"text": "张三在北京。" * 3000, "label": [[0, 2, "PER"]]}, {"text": "", "label": []}]
+    (tmp_path / "dev.jsonl").write_text("\n".join(map(json.dumps, dev)))
+    command = [*CHNER, "train", "bigru-crf", "--train", SAMPLE / "train.jsonl"]
+    command += ["--dev", tmp_path / "dev.jsonl", "-o", "train.epochs=1", "--out", tmp_path / "run"]
+    assert launch(*command).wait() == 0
+    assert Run(tmp_path / "run").read_metrics()["epochs"][0]["dev"]["gold"] == 1
 
 
 def test_workers_with_different_settings_refuse_to_train(launch, tmp_path):
