@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 VENV ?= .venv
 BIN := $(VENV)/bin
 DEMO := runs/sample/bert-joint+train.batch_size=8+train.epochs=2/seed-1

@@ -4,11 +4,11 @@ from setuptools import find_packages, setup
 
 setup(
     name="paddle_chner",
-    version="0.2.1",
+    version="0.2.2",
     description="Chinese named-entity recognition on PaddlePaddle: ERNIE-Joint and glyph models",
     long_description=Path(__file__).with_name("README.md").read_text(encoding="utf-8"),
     long_description_content_type="text/markdown",
-    python_requires=">=3.11",
+    python_requires=">=3.11,<3.12",  # docs/install.md says what holds each newer Python back
     packages=[
         *find_packages(include=["paddle_chner*"]),
         "paddle_chner.configs.recipes",
@@ -24,11 +24,14 @@ setup(
         # The CPU wheel; docs/install.md has the swap to paddlepaddle-gpu.
         "paddlepaddle>=3.3,<4",
         "paddlenlp==2.8.1",
-        # PaddleNLP fails at import with newer releases of these three.
+        # PaddleNLP fails at import with newer releases of these two.
         "aistudio-sdk==0.2.6",
-        "datasets>=3,<4",
         "huggingface_hub>=0.30,<1",
+        # PaddleNLP and Paddle import these without declaring them, and uv's environments lack them.
+        "pip",
+        "setuptools",
         "charset-normalizer>=3.3",
+        "datasets>=5",  # for PaddleNLP
         "filelock>=3.13",
         "flask>=3.1",
         "fonttools>=4.50",
