@@ -40,7 +40,10 @@ def describe(peers: Sequence[str] = ()) -> dict[str, Any]:
 
 @functools.cache
 def _processor() -> str:
-    return cpuinfo.get_cpu_info().get("brand_raw", platform.processor())
+    """With its generation, since cloud hosts give one name to processors of any speed."""
+    facts = cpuinfo.get_cpu_info()
+    generation = [f"{key} {facts[key]}" for key in ("family", "model") if key in facts]
+    return ", ".join([facts.get("brand_raw", platform.processor()), *generation])
 
 
 def _installed(name: str) -> metadata.Distribution | None:
