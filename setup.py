@@ -4,7 +4,7 @@ from setuptools import find_packages, setup
 
 setup(
     name="paddle_chner",
-    version="0.2.2",
+    version="0.2.3",
     description="Chinese named-entity recognition on PaddlePaddle: ERNIE-Joint and glyph models",
     long_description=Path(__file__).with_name("README.md").read_text(encoding="utf-8"),
     long_description_content_type="text/markdown",

@@ -20,12 +20,14 @@ from paddle_chner.errors import ChnerError
 from paddle_chner.evaluation.scores import score
 from paddle_chner.models.saving import save_model
 from paddle_chner.models.tagger import Scores, Tagger
+from paddle_chner.progress import progress_bar
 from paddle_chner.training.feature_cache import cached_features
 from paddle_chner.training.history import Validation
 from paddle_chner.training.team import ALONE, Team
 
 _SCORING_CHARACTERS = 2048
 _HELD_CHARACTERS = 16384  # a span head's scores for a whole split could take gigabytes
+_QUIET_SECONDS = 2  # a bar for every short epoch would flood a log
 
 
 class Assessment(NamedTuple):
@@ -65,12 +67,14 @@ class Split:
         decoder = self.tagger.blueprint.decoder(self.tagger.transitions())
         entities: dict[str, list[list[Span]]] = defaultdict(list)
         loss = right_classes = 0.0
-        for block in chunks(range(len(self.sentences)), self._length, _HELD_CHARACTERS):
-            rows, block_loss, block_right = self._score(block, decoder.width, team)
-            loss, right_classes = loss + block_loss, right_classes + block_right
-            for index, part in zip(block, rows, strict=True):
-                for suffix, found in self._decode(self.sentences[index], part, decoder).items():
-                    entities[name + suffix].append(found)
+        with progress_bar(f"scoring {name}", len(self.sentences), delay=_QUIET_SECONDS) as bar:
+            for block in chunks(range(len(self.sentences)), self._length, _HELD_CHARACTERS):
+                rows, block_loss, block_right = self._score(block, decoder.width, team)
+                loss, right_classes = loss + block_loss, right_classes + block_right
+                for index, part in zip(block, rows, strict=True):
+                    for suffix, found in self._decode(self.sentences[index], part, decoder).items():
+                        entities[name + suffix].append(found)
+                bar.update(len(block))
         gold = [sentence.entities for sentence in self.sentences]
         measures: dict[str, Any] = {f"{name}_loss": loss / len(self.examples)}
         if self.tagger.class_edges:

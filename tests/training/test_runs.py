@@ -153,6 +153,14 @@ def test_scoring_a_split_in_blocks_changes_nothing(trained, sample, monkeypatch)
     }
 
 
+def test_scoring_shows_progress_only_when_it_is_slow(trained, sample, monkeypatch, capsys):
+    split = tagging.Split(load_model(trained), sample.dev)
+    for quiet_seconds, shown in [(3600, False), (0, True)]:
+        monkeypatch.setattr(tagging, "_QUIET_SECONDS", quiet_seconds)
+        split.assess("dev")
+        assert ("scoring dev" in capsys.readouterr().err) == shown
+
+
 def test_overlaps_and_unknown_labels_still_count_in_scores(tmp_path, caplog):
     nested = [Sentence("北京大学", [(0, 2, "LOC"), (0, 4, "ORG")])] * 8
     test = [*nested[:1], Sentence("北京大学", [(0, 4, "SCHOOL")])]
